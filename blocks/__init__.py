@@ -1,0 +1,1 @@
+"""Prefect blocks that supply a run's settings."""

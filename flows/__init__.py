@@ -1,0 +1,1 @@
+"""One Prefect flow per module. A flow maps tasks, gathers and publishes."""

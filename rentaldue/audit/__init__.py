@@ -1,0 +1,1 @@
+"""Evidence that an auditor can check: calibration, drift and sealed counts."""

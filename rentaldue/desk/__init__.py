@@ -1,0 +1,1 @@
+"""The land administrator's desk: import, worklist and sign-off."""

@@ -1,0 +1,1 @@
+"""Asking a model: requests, replies, prices and the budget."""

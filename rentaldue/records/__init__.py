@@ -1,0 +1,1 @@
+"""Obligation files and corpora: reading them as people save them, and writing them."""

@@ -1,0 +1,52 @@
+"""Turning a user's file into text, and text into something safe to show."""
+
+import codecs
+import re
+from pathlib import Path
+
+from rentaldue.errors import InputError
+
+MAX_OBLIGATION_BYTES = 1024 * 1024
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_text(path: Path, max_bytes: int = MAX_OBLIGATION_BYTES) -> str:
+    """The file's text with `\\n` line endings, refusing one over `max_bytes` without loading it."""
+    try:
+        with path.open("rb") as stream:
+            too_large = path.stat().st_size > max_bytes
+            raw = b"" if too_large else stream.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(
+            f"cannot be read: {error.strerror}", "Check the path and its permissions.", str(path)
+        ) from error
+    if too_large or len(raw) > max_bytes:
+        limit = f"{max_bytes / 1024**2:g} MB"
+        raise InputError(f"is larger than the limit of {limit}", "Split or trim it.", str(path))
+    text = decode(raw).rstrip("\x00\x1a")
+    if "\x00" in text:
+        raise InputError("is not a text file", "Save it as plain text (UTF-8).", str(path))
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode(raw: bytes) -> str:
+    # A fixed order rather than a statistical detector: those misjudge short, nearly ASCII files.
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", errors="replace")
+    if raw[1:8:2] == b"\0\0\0\0":
+        return raw.decode("utf-16-le", errors="replace")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
+
+
+def squeeze(text: str) -> str:
+    """Collapse each run of whitespace to one space."""
+    return " ".join(text.split())
+
+
+def printable(text: str) -> str:
+    """Replace the control characters with which a file or a reply could drive a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text)

@@ -1,0 +1,1 @@
+"""Runs: producing, storing and loading their records."""

@@ -1,0 +1,1 @@
+"""Thin cached, retried Prefect tasks over the core."""

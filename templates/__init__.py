@@ -1,0 +1,1 @@
+"""Every Jinja2 template. This package holds data only."""
