@@ -3,6 +3,7 @@
 import difflib
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from rentaldue.errors import InputError
 
@@ -75,12 +76,11 @@ class Section:
 
 
 class Layout:
-    """A file split into the lines above its first heading and its four sections."""
+    """A file split into its four sections."""
 
     def __init__(self, text: str, path: str) -> None:
         self.path = path
         self.lines = (text if text.isascii() else text.translate(_TYPOGRAPHY)).split("\n")
-        self.preamble: list[str] = []
         self.sections: dict[str, Section] = {}
         self._section: Section | None = None
         self._last: Cell | None = None
@@ -107,11 +107,8 @@ class Layout:
             return
         if self._last and indent > self._last.indent + 3 and not self._is_aligned_row(content):
             self._last.pieces.append(content)
-        elif not self._open_section(number, content):
-            if self._section:
-                self._read_row(self._section, number, indent, content)
-            else:
-                self.preamble.append(content)
+        elif not self._open_section(number, content) and self._section:
+            self._read_row(self._section, number, indent, content)
         self._after_blank = False
 
     def _is_aligned_row(self, content: str) -> bool:
@@ -180,6 +177,13 @@ class Layout:
             if not section.entries and not (section.says_none and name in ID_PREFIXES):
                 remedy = "Restore its rows, or write 'none on file' if it has no events or lines."
                 raise self.fault(section.line, InputError(f"the section {name} is empty", remedy))
+
+
+def preamble(text: str) -> list[str]:
+    """The lines of text above the first heading."""
+    lines = (line.translate(_TYPOGRAPHY).strip() for line in text.split("\n"))
+    above = takewhile(lambda line: not _HEADING.match(line), lines)
+    return [line for line in above if not _FURNITURE.fullmatch(line)]
 
 
 def _section_name(heading: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from rentaldue.errors import InputError
 from rentaldue.records.dates import DayOrder, find_dates, parse_date, settle_order
-from rentaldue.records.layout import EVENTS, LEDGER, TERMS, UNDER_REVIEW, Cell, Layout
+from rentaldue.records.layout import EVENTS, LEDGER, TERMS, UNDER_REVIEW, Cell, Layout, preamble
 from rentaldue.records.money import DecimalMark, parse_money, settle_mark
 from rentaldue.records.obligation import Event, EventKind, Obligation, Payment
 from rentaldue.records.text import read_text, squeeze
@@ -51,13 +51,13 @@ def parse_obligation(text: str, path: str = "<text>") -> Obligation:
         ]
 
     (terms,), (review,) = entries(TERMS), entries(UNDER_REVIEW)
-    file_id, title, prepared = _read_preamble(layout, order)
+    file_id, below_banner = _read_preamble(text, path)
     effective, anniversary = terms.day("effective date"), review.day("anniversary")
     terms.require("term ends")
     return Obligation(
         file_id=file_id,
-        title=title,
-        prepared=prepared,
+        title=below_banner[0] if below_banner else "",
+        prepared=_prepared(below_banner, order),
         agreement_id=terms.read("agreement id", str),
         counterparty=terms.read("counterparty", str),
         effective=effective,
@@ -81,6 +81,11 @@ def parse_obligation(text: str, path: str = "<text>") -> Obligation:
         path=path,
         text=text,
     )
+
+
+def file_id_of(text: str, path: str) -> str:
+    """The id alone, without the cost of parsing the rest."""
+    return _read_preamble(text, path)[0]
 
 
 def event_kind(text: str) -> EventKind | None:
@@ -153,27 +158,25 @@ def _conventions(layout: Layout) -> tuple[DayOrder | None, DecimalMark]:
     return settle_order(dates), settle_mark(sums) or "."
 
 
-def _read_preamble(layout: Layout, order: DayOrder | None) -> tuple[str, str, date | None]:
-    """The file id, title and date prepared, from the three lines above the first section."""
-    lines = layout.preamble
+def _read_preamble(text: str, path: str) -> tuple[str, list[str]]:
+    """The file id, and the lines between it and the first section."""
+    lines = preamble(text)
     banners = (index for index, line in enumerate(lines) if _BANNER.search(line))
-    start = max(banners, default=max(len(lines) - 3, 0))
-    banner, *below = lines[start:] or [""]
+    banner, *below = lines[max(banners, default=max(len(lines) - 3, 0)) :] or [""]
     if named := _BANNER.search(banner):
         banner = named["rest"].strip(" \t:-") or (below.pop(0) if below else "")
     file_id = re.split(r"\s\s+|\t" if named else r"\s", banner)[-1].strip()
     if not file_id or len(file_id.split()) > 4:
         remedy = "Start the file with: RECURRING PAYMENT OBLIGATION REVIEW  <file id>"
-        raise layout.fault(1, InputError("the first line does not end in a file id", remedy))
-    if named and named[0].islower():  # the whole file was lower-cased
-        file_id = file_id.upper()
-    mentions = find_dates(squeeze(" ".join(below[-2:])))
-    prepared = mentions[-1].candidates(order) if mentions else set()
-    return (
-        file_id,
-        squeeze(below[0]) if below else "",
-        min(prepared) if len(prepared) == 1 else None,
-    )
+        raise InputError("the first line does not end in a file id", remedy, f"{path}:1")
+    lower_cased = named and not named[0].startswith("OBLIGATION") and not file_id.isupper()
+    return file_id.upper() if lower_cased else file_id, [squeeze(line) for line in below]
+
+
+def _prepared(below_banner: list[str], order: DayOrder | None) -> date | None:
+    mentions = find_dates(" ".join(below_banner[-2:]))
+    candidates = mentions[-1].candidates(order) if mentions else set()
+    return candidates.pop() if len(candidates) == 1 else None
 
 
 def _anniversary_no(written: str, effective: date, anniversary: date) -> int:
