@@ -1,0 +1,104 @@
+"""The new rate or quantity that an amendment's description states."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from rentaldue.errors import InputError
+from rentaldue.readers.terms.figures import UNITS, is_money, measure_after, read_words, value_at
+from rentaldue.readers.terms.sums import Figure, beyond_arithmetic
+from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.tokens import Tokens, at, quote, starts_phrase
+from rentaldue.records.money import find_currency, same_currency
+from rentaldue.records.obligation import Event, EventKind, Obligation
+
+_AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar")
+_CUES = {"new": "new", "replaced_by": "new", "old": "old", "change": "change"}
+_CUES_AFTER = {"kept": "new", "replaced_by": "old", "change": "change"}
+_REACH = 6
+"""How many words may stand between a figure and the word that gives its role."""
+
+
+def read_new_value(
+    event: Event, obligation: Obligation, replaced: Figure, earlier: Collection[Decimal]
+) -> tuple[Decimal | None, str]:
+    """The value, if one was read, and any doubt. `earlier` holds the values that it may replace."""
+    tokens = read_words(event.description, _AMENDMENT, obligation.day_order)
+    is_rate = event.kind is EventKind.RATE_AMENDMENT
+    roles: dict[str, dict[Decimal, int]] = {"new": {}, "old": {}, "change": {}, "": {}}
+    for index in _figures(tokens, is_rate, replaced):
+        try:
+            value = value_at(tokens, index, obligation.decimal_mark)
+        except InputError:
+            return None, "has a figure whose separators are ambiguous"
+        role = _role(tokens, index)
+        roles["old" if value in earlier and role == "" else role][value] = index
+    stated = roles["new"] or roles[""]
+    if len(stated) > 1:
+        stated = {value: index for value, index in stated.items() if value not in earlier}
+    if len(stated) != 1:
+        return None, "does not state one new value"
+    ((value, index),) = stated.items()
+    measure = measure_after(tokens, index)
+    if is_rate and not same_currency(*map(find_currency, (event.description, obligation.rate))):
+        return None, "is in another currency"
+    if measure and not _same_unit(measure, replaced.measure, obligation.per_unit):
+        return None, "is in a different unit from the figure that it replaces"
+    # An index that is named before the value only says how the value was reached.
+    if is_rate and (word := beyond_arithmetic(tokens[index:])):
+        return value, f"goes beyond the standard's arithmetic at {quote(word.raw)}"
+    return value, ""
+
+
+def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
+    """Where the numbers of the right kind stand: sums for a rate, measures for a quantity."""
+    numbers = [
+        index
+        for index, token in enumerate(tokens)
+        if token.tag == "number" and at(tokens, index + 1).tag != "percent"
+    ]
+    sums = [index for index in numbers if is_money(tokens, index)]
+    if is_rate and sums:
+        per_unit = [index for index in sums if measure_after(tokens, index)]
+        is_total = [index for index in sums if per_unit and index > per_unit[-1]]
+        return [index for index in sums if not (replaced.measure and index in is_total)]
+    plain = [i for i in numbers if not is_money(tokens, i) and not _is_label(tokens, i)]
+    if "net" in replaced.measure:
+        return [index for index in plain if "gross" not in measure_after(tokens, index)]
+    return plain
+
+
+def _is_label(tokens: Tokens, index: int) -> bool:
+    """Whether the number is a year, an ordinal, or part of a name such as "Tr. 5" or "NW/4"."""
+    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
+    if after.tag in UNITS and not after.after_pause and token.gap not in ("/", "-"):
+        return False
+    is_year = len(token.text) == 4 and token.text.isdecimal() and token.text[:2] in ("19", "20")
+    joined = (index and token.gap in ("", "/", "-")) or after.gap in ("", "/", "-")
+    cued = before.tag in _CUES or "." in token.text or measure_after(tokens[: index + 3], index)
+    return bool(is_year or joined or not cued)
+
+
+def _role(tokens: Tokens, index: int) -> str:
+    """Whether the figure is the new value, the old, or the change; empty if nothing says."""
+    before, after = _cue(tokens, index, -1), _cue(tokens, index, 1)
+    if after == "replaced_by" or (after == "kept" and before != "old"):
+        return _CUES_AFTER[after]
+    return _CUES.get(before) or ("new" if before == "kept" else _CUES_AFTER.get(after, ""))
+
+
+def _cue(tokens: Tokens, index: int, step: int) -> str:
+    """The class of the nearest telling word on one side, within the figure's own phrase."""
+    for near in range(index + step, index + step * (_REACH + 1), step):
+        token, left = at(tokens, near), min(near, near - step)
+        right = at(tokens, left + 1)
+        cut = starts_phrase(at(tokens, left), right) and right.gap.strip() not in (":", "-")
+        if cut or token.tag in ("number", "edge"):
+            break
+        if token.tag in _CUES or token.tag == "kept":
+            return token.tag
+    return ""
+
+
+def _same_unit(stated: set[str], replaced: frozenset[str], per_unit: bool) -> bool:
+    areas = {"acre", "hectare"}
+    return per_unit and len((stated | replaced) & areas) < len(areas)

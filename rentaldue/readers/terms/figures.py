@@ -1,0 +1,91 @@
+"""The numbers in a row of the terms, whether in digits or in words."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from rentaldue.readers.wording.lexicon import Lexicon, table
+from rentaldue.readers.wording.tokens import Token, Tokens, at, tokenise
+from rentaldue.records.dates import DayOrder
+from rentaldue.records.money import DecimalMark, parse_number
+
+UNITS = frozenset({"acre", "hectare", "unit", "net", "gross"})
+
+_NUMERALS: dict[str, int] = table("common.numerals")
+_CITATION = Lexicon("common.citation")
+_MULTIPLES = {"k": 1000, "thousand": 1000, "million": 1_000_000}
+
+
+def read_words(text: str, lexicon: Lexicon, order: DayOrder | None = None) -> list[Token]:
+    """Tagged tokens, with spelt numbers as digits and citations ("sec. 3(c)") left out."""
+    tokens = _without_citations(tokenise(text, order, amounts=True))
+    return lexicon.tag(list(_spelt_as_digits(list(tokens))))
+
+
+def value_at(tokens: Tokens, index: int, mark: DecimalMark) -> Decimal:
+    """Raises InputError if the separators leave the number in doubt."""
+    value, after = parse_number(tokens[index].text, mark), at(tokens, index + 1)
+    if after.tag == "cents":
+        return value / 100
+    return value * _MULTIPLES.get(after.text, 1)
+
+
+def is_money(tokens: Tokens, index: int) -> bool:
+    after = at(tokens, index + 1)
+    return at(tokens, index - 1).tag == "currency" or (
+        after.tag in ("currency", "cents") and at(tokens, index + 2).tag != "number"
+    )
+
+
+def measure_after(tokens: Tokens, index: int) -> set[str]:
+    """The kinds of unit that follow a number, as in "10.00 per net mineral acre"."""
+    found = set()
+    for token in tokens[index + 1 : index + 6]:
+        if token.tag == "number" or (token.after_pause and ")" not in token.gap):
+            break
+        found.add(token.tag)
+    return found & UNITS
+
+
+def _without_citations(tokens: Tokens) -> Iterator[Token]:
+    citing = False
+    for index, token in enumerate(tokens):
+        after = at(tokens, index + 1)
+        if _CITATION.class_of(token.text) == "provision" and not after.after_pause:
+            citing = after.tag == "number" or len(after.text) == 1
+            if citing:
+                continue
+        label = token.tag == "number" or len(token.text) <= 3
+        joined = " " not in token.gap or _CITATION.class_of(tokens[index - 1].text) == "provision"
+        citing = citing and label and joined
+        if not citing:
+            yield token
+
+
+def _spelt_as_digits(tokens: Tokens) -> Iterator[Token]:
+    index = 0
+    while index < len(tokens):
+        token, (value, end) = tokens[index], _spelt_number(tokens, index)
+        if end == index or (token.text in _MULTIPLES and at(tokens, index - 1).tag == "number"):
+            yield token
+        elif at(tokens, end).text == str(value):  # "thirty (30)"
+            yield tokens[end]._replace(gap=token.gap)
+            end += 1
+        else:
+            yield token._replace(text=str(value), tag="number")
+        index = max(end, index + 1)
+
+
+def _spelt_number(tokens: Tokens, start: int) -> tuple[int, int]:
+    total, group, end = 0, 0, start
+    while end < start + 12 and (end == start or not at(tokens, end).after_pause):
+        word = at(tokens, end).text
+        if word == "and" and (total or group >= 100) and at(tokens, end + 1).text in _NUMERALS:
+            pass
+        elif (value := _NUMERALS.get(word)) is None:
+            break
+        elif value >= 1000:
+            total, group = total + (group or 1) * value, 0
+        else:
+            group = (group or 1) * value if value == 100 else group + value
+        end += 1
+    return total + group, end

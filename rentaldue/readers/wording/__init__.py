@@ -1,0 +1,1 @@
+"""Free text as tokens, and the word tables (the TOML files here) that give tokens a meaning."""

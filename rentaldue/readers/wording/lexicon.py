@@ -1,0 +1,110 @@
+"""Word tables: each gives the words and phrases of one kind of text a class."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens
+
+_SUFFIXES = ("ment", "ing", "ion", "ed", "ly")
+_SHORTEST_STEM = 3
+_LOST_ITS_E = re.compile(r"[^aeiou][aeiou][^aeiouwxy]")
+
+
+class Lexicon:
+    """Reads tables named `file.table`. Where two classes hold one entry, the earlier has it.
+
+    In a table, spaces part the entries, `-` joins the words of a phrase, and `|` parts the
+    choices for one word. An entry stands for its regular inflections too, unless `exact`.
+    """
+
+    def __init__(self, *tables: str, exact: bool = False) -> None:
+        self._tables = tables
+        self._key = str if exact else stem
+
+    def tag(self, tokens: Tokens) -> list[Token]:
+        """Give each known word its class. The longest known phrase becomes one token."""
+        keys = [self._key(token.text) for token in tokens]
+        tagged, start = [], 0
+        while start < len(tokens):
+            end, tag = self._longest_entry(tokens, keys, start)
+            token = tokens[start] if end == start + 1 else _joined(tokens[start:end])
+            tagged.append(token.tagged(tag) if tag else token)
+            start = end
+        return tagged
+
+    def class_of(self, word: str) -> str:
+        return self._entries.get(self._key(word)) or UNKNOWN
+
+    def _longest_entry(self, tokens: Tokens, keys: list[str], start: int) -> tuple[int, str]:
+        phrase, end, best = keys[start], start + 1, (start + 1, "")
+        while tokens[end - 1].tag in (UNKNOWN, "number") and phrase in self._entries:
+            if tag := self._entries[phrase]:
+                best = end, tag
+            if end == len(tokens) or tokens[end].after_pause:
+                break
+            phrase, end = f"{phrase} {keys[end]}", end + 1
+        return best
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        """Classes by phrase. The opening words of a phrase are here too, with no class."""
+        entries: dict[str, str] = {}
+        for name in self._tables:
+            for tag, words in phrases(name):
+                keys = [self._key(word) for word in words]
+                for length in range(1, len(keys)):
+                    entries.setdefault(" ".join(keys[:length]), "")
+                phrase = " ".join(keys)
+                entries[phrase] = entries.get(phrase) or tag
+        return entries
+
+
+def table(name: str) -> dict[str, Any]:
+    file, _, heading = name.partition(".")
+    return dict(_read(file)[heading])
+
+
+def phrases(name: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for tag, entries in table(name).items():
+        for entry in entries.split():
+            for words in product(*(word.split("|") for word in entry.split("-"))):
+                yield tag, words
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """Release, releases, released and releasing come out alike. The result need not be a word."""
+    if len(word) <= _SHORTEST_STEM or not word.isalpha():
+        return word
+    if word.endswith(("ies", "ied")):
+        word = word[:-3] + "y"
+    elif word.endswith("s") and not word.endswith(("ss", "us")):
+        word = word[:-1]
+    for suffix in _SUFFIXES:
+        shortest = _SHORTEST_STEM + (suffix in ("ion", "ly"))
+        if word.endswith(suffix) and len(word) - len(suffix) >= shortest:
+            word = word.removesuffix(suffix)
+            break
+    else:
+        suffix = ""
+    if len(word) > _SHORTEST_STEM + 1:
+        word = word.removesuffix("e")
+    elif suffix in ("ing", "ed") and _LOST_ITS_E.fullmatch(word):
+        word += "e"  # "mined" is "mine", which must stay apart from "min"
+    return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
+
+
+@cache
+def _read(file: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))
+
+
+def _joined(tokens: Tokens) -> Token:
+    first = tokens[0]
+    raw = first.raw + "".join(token.gap + token.raw for token in tokens[1:])
+    return Token(" ".join(token.text for token in tokens), UNKNOWN, first.gap, raw)

@@ -1,0 +1,135 @@
+"""Splitting free text into words, numbers, dates and signs."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from rentaldue.records.dates import DayOrder, find_dates
+from rentaldue.records.money import NUMBER
+
+UNKNOWN = "unknown"
+QUOTED_CHARS = 60
+
+_WORD_OR_SIGN = r"[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?|[$£€¥%&=#+?§>→✓✔√¢]"
+_TOKEN = re.compile(rf"\d+|{_WORD_OR_SIGN}")
+_TOKEN_OR_AMOUNT = re.compile(rf"{NUMBER.pattern}|{_WORD_OR_SIGN}")
+_MAY_HOLD_A_DATE = re.compile(
+    r"\d[-/.]\d\d?[-/.]\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\W{0,3}\d",
+    re.IGNORECASE,
+)
+_PAUSE = re.compile(r"[,;:()\[\]!|—]|\s-|-\s")
+_STOP = re.compile(r"[;!|]|\.\W*\s")
+_CAPITALISED = re.compile(r"[A-Z][A-Za-z]")
+_LONGEST_ABBREVIATION = 5
+
+
+class Token(NamedTuple):
+    text: str
+    """In lower case, without accents or apostrophes. A phrase has spaces between its words."""
+    tag: str
+    """`number`, `date`, the class of a word table that knows it, or `unknown`."""
+    gap: str
+    """The spaces and punctuation in front of it."""
+    raw: str
+    days: frozenset[date] = frozenset()
+    """For a date, each day that it may mean."""
+
+    @property
+    def after_pause(self) -> bool:
+        return self.gap != " " and bool(_PAUSE.search(self.gap))
+
+    def tagged(self, tag: str) -> "Token":
+        return Token(self.text, tag, self.gap, self.raw, self.days)
+
+
+Tokens = Sequence[Token]
+EDGE = Token("", "edge", ";", "")
+"""What lies beyond either end of a text."""
+
+
+def tokenise(text: str, order: DayOrder | None = None, *, amounts: bool = False) -> list[Token]:
+    """With `amounts`, 1,234.50 is one token. Otherwise each run of digits is one."""
+    pattern = _TOKEN_OR_AMOUNT if amounts else _TOKEN
+    tokens: list[Token] = []
+    done = 0
+
+    def read_up_to(end: int) -> None:
+        nonlocal done
+        for found in pattern.finditer(text, done, end):
+            raw = found[0]
+            tokens.append(Token(*_spelling(raw), text[done : found.start()], raw))
+            done = found.end()
+
+    for mention in find_dates(text) if _MAY_HOLD_A_DATE.search(text) else ():
+        read_up_to(mention.start)
+        raw, days = text[mention.start : mention.end], frozenset(mention.candidates(order))
+        tokens.append(Token(raw.lower(), "date", text[done : mention.start], raw, days))
+        done = mention.end
+    read_up_to(len(text))
+    return tokens
+
+
+@lru_cache(maxsize=65536)
+def _spelling(raw: str) -> tuple[str, str]:
+    if raw[-1].isdecimal():
+        return raw, "number"
+    letters = unicodedata.normalize("NFKD", raw.casefold().replace("'", ""))
+    return "".join(char for char in letters if not unicodedata.combining(char)), UNKNOWN
+
+
+def at(tokens: Tokens, index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else EDGE
+
+
+def tags(tokens: Iterable[Token]) -> set[str]:
+    return {token.tag for token in tokens}
+
+
+def without(tokens: Iterable[Token], *dropped: str) -> list[Token]:
+    """The tokens of other classes. A dropped token hands its punctuation to the next."""
+    kept, gap = [], ""
+    for token in tokens:
+        if token.tag not in dropped:
+            kept.append(token._replace(gap=gap + token.gap) if gap else token)
+            gap = ""
+        elif token.gap != " " and not gap.strip(" ."):
+            gap = token.gap
+    return kept
+
+
+def split(tokens: Tokens, starts: Callable[[Token, Token], bool]) -> list[list[Token]]:
+    """Cut wherever `starts(previous, token)` holds."""
+    parts: list[list[Token]] = []
+    for index, token in enumerate(tokens):
+        if not parts or starts(tokens[index - 1], token):
+            parts.append([])
+        parts[-1].append(token)
+    return parts
+
+
+def starts_sentence(previous: Token, token: Token) -> bool:
+    """A full stop after a short word may mark an abbreviation, as in "Tr. 6" or "eff. today"."""
+    if token.gap == " " or not (stop := _STOP.search(token.gap)):
+        return False
+    if stop[0][0] != "." or token.gap[0] != "." or previous.tag in ("number", "date"):
+        return True
+    if len(previous.text) > _LONGEST_ABBREVIATION:
+        return not token.raw[0].islower() or previous.raw.islower()
+    return len(previous.text) > 1 and token.tag != "date" and bool(_CAPITALISED.match(token.raw))
+
+
+def starts_phrase(previous: Token, token: Token) -> bool:
+    return token.after_pause or starts_sentence(previous, token)
+
+
+def quoted(tokens: Tokens) -> str:
+    """The tokens as the file has them, cut short, for a flag's detail."""
+    text = "".join((token.gap or "") + token.raw for token in tokens[:QUOTED_CHARS])
+    return quote(text[len(at(tokens, 0).gap) :])
+
+
+def quote(text: str) -> str:
+    return f'"{text}"' if len(text) <= QUOTED_CHARS else f'"{text[:QUOTED_CHARS]}..."'
