@@ -6,9 +6,11 @@ RentaldueError
 └── Incomplete    3: the run stopped early and can be resumed
 """
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 EXCERPT_CHARS = 160
+LISTED_FAULTS = 100
 
 
 class RentaldueError(Exception):
@@ -17,6 +19,12 @@ class RentaldueError(Exception):
 
 class CheckFailed(RentaldueError):
     exit_code = 1
+
+    @classmethod
+    def listing(cls, summary: str, faults: Sequence[str]) -> "CheckFailed":
+        more = len(faults) - LISTED_FAULTS
+        lines = [summary, *faults[:LISTED_FAULTS], *([f"and {more} more"] if more > 0 else [])]
+        return cls("\n  ".join(lines))
 
 
 class InputError(RentaldueError):

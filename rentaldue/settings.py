@@ -1,5 +1,6 @@
 """Settings from the environment and `.env`. An option beats the first, which beats the second."""
 
+import os
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from rentaldue.errors import InputError
 from rentaldue.records.text import read_text
 
 PREFIX = "RENTALDUE_"
+WORKDIR = f"{PREFIX}WORKDIR"
 
 
 class Settings(BaseSettings):
@@ -52,12 +54,18 @@ def load_settings(**options: object) -> Settings:
         fault = error.errors(include_input=False)[0]
         remedy = "Correct the option, the environment variable or the line in .env."
         raise InputError(fault["msg"], remedy, PREFIX + str(fault["loc"][0]).upper()) from None
-    return settings.model_copy(update={"results": settings.results.expanduser().resolve()})
+    results = (user_folder() / settings.results.expanduser()).resolve()
+    return settings.model_copy(update={"results": results})
+
+
+def user_folder() -> Path:
+    """Where `.env` and relative paths are found. A deployed run works elsewhere."""
+    return Path(os.environ.get(WORKDIR, "."))
 
 
 def _dotenv() -> dict[str, Any]:
     """Bare names work here and not in the environment, where PORT or MODEL may be anyone's."""
-    path = Path(".env")
+    path = user_folder() / ".env"
     written = dotenv_values(stream=StringIO(read_text(path))) if path.is_file() else {}
     values = {name.upper(): value for name, value in written.items()}
     return {

@@ -1,7 +1,21 @@
 import os
+import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from cli.prefect_server import api_url, configure, free_port, running_server
+from tests.prefect_api import PrefectApi
+
+# Prefect reads these on import, which may be while tests are collected.
+PREFECT_FOLDER = Path(tempfile.mkdtemp(prefix="rentaldue-tests-"))
+PREFECT_PORT = free_port()
+for name in [name for name in os.environ if name.startswith("PREFECT_")]:
+    del os.environ[name]
+os.environ["PREFECT_API_URL"] = api_url(PREFECT_PORT)
+configure(PREFECT_FOLDER)
 
 settings.register_profile(
     "seeded",
@@ -19,3 +33,17 @@ def isolated(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("RENTALDUE_")]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def prefect_server():
+    """A real server, shared by every test that runs a flow, in this process or in a child."""
+    with running_server(PREFECT_PORT, private=True) as server:
+        server.wait_until_up()
+        api = PrefectApi(api_url(PREFECT_PORT))
+        yield api
+        api.finish_sending()
+
+
+def pytest_unconfigure():
+    shutil.rmtree(PREFECT_FOLDER, ignore_errors=True)

@@ -64,16 +64,18 @@ class Corpus:
         return len(self.paths)
 
     def __iter__(self) -> Iterator[Case]:
-        for file_id, path in self.paths.items():
-            row = self.key_rows.get(file_id)
-            key = KeyRow.model_validate_json(row) if row else None
-            yield Case(id=file_id, name=path.name, text=read_text(path), key=key)
+        return map(self.case, self.paths)
+
+    def case(self, file_id: str) -> Case:
+        path, row = self.paths[file_id], self.key_rows.get(file_id)
+        key = KeyRow.model_validate_json(row) if row else None
+        return Case(id=file_id, name=path.name, text=read_text(path), key=key)
 
 
 def open_corpus(folder: Path, *, built_in: bool = False) -> Corpus:
     """Refuses a repeated file id, and a key that does not match the files one for one."""
     manifest = read_manifest(folder)
-    paths, files_hash = _index_files(folder)
+    paths, files_hash = index_files(folder)
     key_rows, key_hash, verdicts = _index_key(folder, paths)
     unkeyed = [file_id for file_id in paths if file_id not in key_rows]
     if key_rows and unkeyed and not manifest.partial:
@@ -93,7 +95,8 @@ def open_corpus(folder: Path, *, built_in: bool = False) -> Corpus:
     return Corpus(facts, paths, key_rows, commonest)
 
 
-def _index_files(folder: Path) -> tuple[dict[str, Path], str]:
+def index_files(folder: Path) -> tuple[dict[str, Path], str]:
+    """Each file's path by its id, and one hash of all their texts."""
     paths: dict[str, Path] = {}
     hashes = []
     for path in obligation_paths(folder):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -130,6 +131,19 @@ class Store:
             remedy = "Use up to 100 letters, digits, dots, dashes and underscores."
             raise InputError(f"{run_id[:100]!r} cannot be a run id", remedy)
         return Run(self.results / "runs" / run_id)
+
+    @contextmanager
+    def recording(self, plan: Plan, **measured: Any) -> Iterator[RowWriter]:
+        """A run that paid for nothing, and so is stored whole or not at all."""
+        run = self.own(plan.run_id)
+        try:
+            run.start(plan)
+            with run.writing_rows() as rows:
+                yield rows
+            run.finish(rows.tally, **measured)
+        except BaseException:
+            shutil.rmtree(run.folder, ignore_errors=True)
+            raise
 
     def find(self, name: str) -> Run:
         """A run by its id, or by the path of its folder."""

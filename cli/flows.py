@@ -1,0 +1,76 @@
+"""The commands that run the free flows."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from cli.output import AsJson, show, show_json
+from cli.prefect_server import prefect_session
+from cli.run_output import CorpusOption, DaskOption, path_text, refuse_unreadable, show_runs
+from corpus_gen.generate import DEFAULT_SEED, DEFAULT_SIZE
+from rentaldue.settings import load_settings
+
+
+def generate_corpus(
+    *,
+    out: Path | None = None,
+    size: Annotated[
+        int, Parameter(validator=validators.Number(gte=1, lte=1_000_000))
+    ] = DEFAULT_SIZE,
+    seed: int = DEFAULT_SEED,
+    check: bool = False,
+    dask: DaskOption = "",
+    as_json: AsJson = False,
+) -> None:
+    """Write a labelled corpus.
+
+    Args:
+        out: The corpus's folder. By default, one under the results folder.
+        size: How many files.
+        seed: The same seed always gives the same files.
+        check: Write nothing, and prove that the built-in corpus (or --out) rebuilds byte for byte.
+    """
+    with prefect_session(load_settings().results):
+        from flows.generate_corpus import generate_corpus
+
+        _conclude(generate_corpus(path_text(out), size, seed, check, dask), as_json)
+
+
+def check_labels(
+    *,
+    corpus: CorpusOption = None,
+    allow_unchecked: bool = False,
+    junit: Path | None = None,
+    dask: DaskOption = "",
+    as_json: AsJson = False,
+) -> None:
+    """Re-derive a corpus's key independently. Exits 1 if any label is wrong.
+
+    Args:
+        allow_unchecked: Pass files whose wording the checker cannot read.
+        junit: A file to write JUnit XML to.
+    """
+    with prefect_session(load_settings().results):
+        from flows.check_labels import check_labels
+
+        _conclude(check_labels(path_text(corpus), allow_unchecked, path_text(junit), dask), as_json)
+
+
+def run_floors(
+    *, corpus: CorpusOption = None, dask: DaskOption = "", as_json: AsJson = False
+) -> None:
+    """Score the free arms: modal, the sweep of string rules, and the resolver."""
+    with prefect_session(load_settings().results):
+        from flows.run_floors import run_floors
+
+        records = run_floors(path_text(corpus), dask)
+        show_runs(records, as_json)
+        refuse_unreadable(records[-1])
+
+
+def _conclude(summary: str, as_json: bool) -> None:
+    if as_json:
+        show_json({"ok": True, "summary": summary})
+    else:
+        show(summary)

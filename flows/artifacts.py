@@ -1,0 +1,42 @@
+"""Publishing to the Prefect UI, where a user's or a model's words must stay text."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from prefect.artifacts import create_markdown_artifact, create_table_artifact
+
+from rentaldue.records.text import printable, squeeze
+from rentaldue.rendering import render
+from rentaldue.runs.record import RunRecord
+from rentaldue.runs.tables import caveats, cost_table, guard_table, score_table
+
+MOST_TABLE_ROWS = 500
+
+
+def publish_runs(topic: str, records: Sequence[RunRecord]) -> None:
+    """Three artifacts: `<topic>-record`, `<topic>-cost` and `<topic>-guards`."""
+    scores, notes = score_table(records), caveats(records)
+    publish_page(f"{topic}-record", "record.md.j2", records=records, scores=scores, caveats=notes)
+    publish_table(f"{topic}-cost", cost_table(records), "Cost and latency")
+    publish_table(f"{topic}-guards", guard_table(records), "Runs compare only if these are equal")
+
+
+def publish_page(key: str, template: str, **values: object) -> None:
+    """The template must pass any text that is not ours through `literal`."""
+    page = render(f"artifacts/{template}", literal=literal, **values)
+    create_markdown_artifact(page, key=key)
+
+
+def publish_table(key: str, rows: Sequence[Mapping[str, object]], description: str) -> None:
+    """A table's cells are always shown as plain text. Its description is Markdown."""
+    if len(rows) > MOST_TABLE_ROWS:
+        description += f" (the first {MOST_TABLE_ROWS} of {len(rows)} rows)"
+    shown = [dict(row) for row in rows[:MOST_TABLE_ROWS]]
+    create_table_artifact(shown, key=key, description=description)
+
+
+def literal(text: object) -> str:
+    """A code span: elsewhere, Markdown would render HTML, follow links and fetch images."""
+    words = squeeze(printable(str(text))).replace("|", "\u00a6")  # a bar would end a table cell
+    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
+    return f"{fence} {words} {fence}"

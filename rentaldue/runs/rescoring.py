@@ -1,0 +1,75 @@
+"""Grading a run's stored answers again, with no key and no network."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from rentaldue.errors import InputError
+from rentaldue.grading.marking import GradingSettings, unanswered
+from rentaldue.grading.rows import Attempt, GradedRow, Stored
+from rentaldue.runs.cases import Case, CorpusFacts, open_corpus
+from rentaldue.runs.record import Guards, Kind, Plan, new_run_id
+from rentaldue.runs.store import Run
+from rentaldue.standard.answer import Outcome
+
+
+class StoredAnswer(Stored):
+    case: Case
+    attempt: Attempt
+
+
+class Regrading(Stored):
+    settings: GradingSettings
+    from_model: bool
+
+    @classmethod
+    def of(cls, source: Run, settings: GradingSettings) -> "Regrading":
+        return cls(settings=settings, from_model=source.record.kind is not Kind.FLOORS)
+
+    def grade(self, stored: StoredAnswer) -> GradedRow:
+        case = stored.case
+        try:
+            marker = case.marker(self.settings)
+        except InputError as error:
+            return unanswered(case.id, case.key, Outcome.FAILED, str(error))
+        return marker.mark(stored.attempt, from_model=self.from_model)
+
+
+def stored_answers(
+    source: Run, built_in: Path, corpus: Path | None = None
+) -> tuple[CorpusFacts, Iterator[StoredAnswer]]:
+    """Each file with the arm's answer to it. Name `corpus` if it has moved, or for a newer key."""
+    facts, cases = _cases(source, built_in, corpus)
+    attempts = (row.attempt for row in source.rows())
+    pairs = zip(cases, attempts, strict=True)
+    return facts, (StoredAnswer(case=case, attempt=attempt) for case, attempt in pairs)
+
+
+def plan_rescore(source: Run, corpus: CorpusFacts, settings: GradingSettings) -> Plan:
+    plan = source.plan
+    asked = plan.guards.model_dump(include={"prompt", "model", "request"})
+    return plan.model_copy(
+        update={
+            "run_id": new_run_id(f"{plan.arm}-rescored"),
+            "created": datetime.now(UTC),
+            "version": Plan.model_fields["version"].default,
+            "corpus": corpus,
+            "grading": settings,
+            "guards": Guards.of(corpus, settings, **asked),
+            "rescored_from": plan.rescored_from or plan.run_id,
+        }
+    )
+
+
+def _cases(source: Run, built_in: Path, folder: Path | None) -> tuple[CorpusFacts, Iterator[Case]]:
+    used = source.record.corpus
+    if folder is None and (kept := source.cases()) is not None:
+        return used, iter(kept)
+    folder = folder or (Path(used.path) if used.path else built_in)
+    remedy = "Name the folder that holds that run's files with --corpus, or make a new run."
+    if not folder.is_dir():
+        raise InputError(f"the corpus of {source.id} is not here", remedy, str(folder))
+    corpus = open_corpus(folder, built_in=folder == built_in)
+    if corpus.facts.files_hash != used.files_hash or set(corpus.paths) != set(source.plan.file_ids):
+        raise InputError(f"these are not the files that {source.id} read", remedy, str(folder))
+    return corpus.facts, map(corpus.case, source.plan.file_ids)
