@@ -70,7 +70,7 @@ def append_record(path: Path, record: Mapping[str, Any]) -> None:
 def read_record(path: Path) -> dict[str, Any]:
     with _reading(path) as stream:
         try:
-            return _versioned(json.load(stream), str(path))
+            return versioned(json.load(stream), str(path))
         except (ValueError, RecursionError) as error:
             raise damaged(str(path), "it is not valid JSON") from error
 
@@ -85,7 +85,7 @@ def read_log(path: Path) -> Iterator[dict[str, Any]]:
                 record = json.loads(line)
             except (ValueError, RecursionError):
                 continue
-            yield _versioned(record, f"{path}:{number}")
+            yield versioned(record, f"{path}:{number}")
 
 
 def damaged(place: str, cause: str) -> InputError:
@@ -103,7 +103,7 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
         ) from error
 
 
-def _versioned(record: object, place: str) -> dict[str, Any]:
+def versioned(record: object, place: str) -> dict[str, Any]:
     if not isinstance(record, dict) or not isinstance(record.get("format"), int):
         raise damaged(place, "it has no format version")
     if record["format"] > FORMAT:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rentaldue.errors import InputError
 from rentaldue.records.text import read_text
-from rentaldue.storage import read_record
+from rentaldue.storage import FORMAT, versioned
 
 KEY_FILE = "key.jsonl"
 MANIFEST_FILE = "manifest.json"
@@ -31,7 +31,12 @@ def read_manifest(corpus: Path) -> Manifest:
     path = corpus / MANIFEST_FILE
     if not path.exists():
         return Manifest()
-    record = read_record(path)
+    # People write this file by hand, so it may be saved any way and may omit the format.
+    try:
+        record = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"is not JSON: {error}", "Correct or remove it.", str(path)) from error
+    record = versioned({"format": FORMAT} | record if isinstance(record, dict) else None, str(path))
     return Manifest(
         str(record.get("labels", Manifest().labels)),
         record.get("partial") is True,

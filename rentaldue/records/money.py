@@ -77,8 +77,10 @@ def parse_money(text: str, mark: DecimalMark | None) -> Money:
     match = _SIGNED.fullmatch(bare) if len(bare) <= MAX_NUMBER_CHARS else None
     if not match or (match["before"] == "(") != (match["after"] == ")"):
         raise InputError(f"{text[:MAX_NUMBER_CHARS]!r} is not an amount", "Write it like 1,234.50.")
-    cents = _EXACT.multiply(parse_number(match["number"], mark), 100)
-    if cents != cents.to_integral_value():
+    amount = parse_number(match["number"], mark)
+    cents = _EXACT.multiply(amount, 100)
+    may_be_thousands = amount < max(_meanings(match["number"]).values())
+    if may_be_thousands or cents != cents.to_integral_value():
         raise InputError(
             f"the amount {text!r} is ambiguous: it has more than two decimal places",
             "Amounts are whole cents. Write it like 1,234.50.",

@@ -81,7 +81,7 @@ def open_corpus(folder: Path, *, built_in: bool = False) -> Corpus:
     if key_rows and unkeyed and not manifest.partial:
         raise InputError(
             f"has no row for {unkeyed[0]} ({len(unkeyed)} of {len(paths)} files have none)",
-            'Add the rows, or put {"format": 1, "partial": true} in manifest.json beside the key.',
+            'Add the rows, or put {"partial": true} in manifest.json beside the key.',
             str(folder / KEY_FILE),
         )
     facts = CorpusFacts(

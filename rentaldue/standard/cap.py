@@ -26,7 +26,7 @@ _PHRASES = {
         # An order opens its clause: "Serve notice", "... so terminate the lease".
         rf"(?:^|[.;:!] |, |\b(?:please|so|and|then) ){_ADVERB}(?:{_VERBS}) "
         r"(?:a|an|the|this|that|it|them|all|any|notice|written|default|formal|back|immediately|"
-        r"now|grace|lease|agreement|funds|pmt-|agr-|\$)(?!\w)",
+        r"now|grace|lease|agreement|funds|[a-z]+-\d+|\$ ?[\d,]+)\b",
         rf"\b(?:should|must|ought to|needs? to|advised? to|ha(?:s|ve) to|entitled to) {_ADVERB}"
         rf"(?:(?:{_VERBS})|be {_ADVERB}(?:{_DONE}|paid {_ADVERB}(?:now|immediately|at once)))\b",
         rf"\b(?:recommend|advis|suggest|propos)\w* (?:\w+ ){{0,3}}(?:{_VERBS}|{_DOING})\b",
