@@ -9,6 +9,9 @@ from cli.output import AsJson, show, show_json
 from cli.prefect_server import prefect_session
 from cli.run_output import CorpusOption, DaskOption, path_text, refuse_unreadable, show_runs
 from corpus_gen.generate import DEFAULT_SEED, DEFAULT_SIZE
+from rentaldue.grading.graders import COVERAGE_MIN, PRECISION_MIN
+from rentaldue.grading.marking import READINGS, grading_settings
+from rentaldue.runs.store import Store
 from rentaldue.settings import load_settings
 
 
@@ -67,6 +70,41 @@ def run_floors(
         records = run_floors(path_text(corpus), dask)
         show_runs(records, as_json)
         refuse_unreadable(records[-1])
+
+
+def rescore(
+    run: str,
+    /,
+    *,
+    coverage_min: float = COVERAGE_MIN,
+    precision_min: float = PRECISION_MIN,
+    trusted: str = ",".join(READINGS),
+    calendar_only: bool = False,
+    corpus: CorpusOption = None,
+    dask: DaskOption = "",
+    as_json: AsJson = False,
+) -> None:
+    """Grade a run's stored answers again, as a new run. It needs no key and no network.
+
+    Args:
+        run: The run's id, or its folder.
+        coverage_min: How much of an admitted line a quote must cover.
+        precision_min: How much of a quote must be that line.
+        trusted: The fields that the station keeps as answered, separated by commas.
+        calendar_only: Ignore the business-day extension of grace.
+        corpus: The run's corpus, if it has moved or has a newer key.
+    """
+    results, grading = (
+        load_settings().results,
+        (coverage_min, precision_min, trusted, calendar_only),
+    )
+    # Both refuse bad input now, and not after a server has started.
+    grading_settings(*grading)
+    Store(results).find(run)
+    with prefect_session(results):
+        from flows.rescore import rescore
+
+        show_runs([rescore(run, *grading, path_text(corpus), dask)], as_json)
 
 
 def _conclude(summary: str, as_json: bool) -> None:

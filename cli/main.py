@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
@@ -38,9 +39,11 @@ COMMANDS = {
     },
     "Audit": {
         "drift": ("audit:drift", "Compare the calibration of two runs."),
-        "seal": ("audit:seal", "Commit to every row of a run."),
-        "disclose": ("audit:disclose", "Open chosen rows of a sealed run."),
-        "verify-bundle": ("audit:verify_bundle", "Check a bundle against its anchor."),
+        "register": ("audit:register", "Fix a drift read's terms before its runs."),
+        "determine": ("audit:determine", "Record files as keyed or keyless."),
+        "seal": ("sealing:seal", "Commit to every row of a run or a reconciliation."),
+        "disclose": ("sealing:disclose", "Open chosen rows of a sealed run."),
+        "verify-bundle": ("sealing:verify_bundle", "Check a bundle against its anchor."),
     },
 }
 
@@ -63,6 +66,8 @@ def build_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code. A command returns None for 0."""
+    if isinstance(sys.stdout, TextIOWrapper):  # a narrow locale must not lose a whole report
+        sys.stdout.reconfigure(errors="replace")
     try:
         code = build_app()(arguments, exit_on_error=False)
         sys.stdout.flush()
@@ -77,4 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        say(f"error: {error}")
+        return InputError.exit_code
     return int(code or 0)

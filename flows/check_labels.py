@@ -1,8 +1,8 @@
 import json
 
-from corpus_gen.label_check import Problem
 from prefect import flow
 
+from corpus_gen.label_check import Problem
 from corpus_gen.label_report import LabelReport
 from flows.artifacts import publish_table
 from flows.parameters import corpus_folder, user_path

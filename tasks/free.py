@@ -3,10 +3,10 @@
 import json
 from dataclasses import asdict
 
-from corpus_gen.label_check import check_label
 from pydantic import TypeAdapter
 
 from corpus_gen.generate import generate_case
+from corpus_gen.label_check import check_label
 from rentaldue.grading.rows import GradedRow
 from rentaldue.runs.cases import Case
 from rentaldue.runs.free_arms import read_with_free_arms

@@ -9,14 +9,16 @@ from rentaldue.standard.answer import FIELDS, Answer
 
 GRADERS_VERSION = 1
 """Raise this when any answer would be graded differently; a golden test holds it."""
+COVERAGE_MIN = 0.6
+PRECISION_MIN = 0.3
 
 
 class Thresholds(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    coverage_min: float = Field(default=0.6, ge=0, le=1)
+    coverage_min: float = Field(default=COVERAGE_MIN, ge=0, le=1)
     """How much of an admitted line a quote must cover."""
-    precision_min: float = Field(default=0.3, ge=0, le=1)
+    precision_min: float = Field(default=PRECISION_MIN, ge=0, le=1)
     """How much of the quote must be that line."""
 
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from functools import cached_property
 
-from pydantic import field_validator
+from pydantic import ValidationError, field_validator
 
+from rentaldue.errors import InputError
 from rentaldue.grading.graders import GRADERS_VERSION, Grader, Thresholds
 from rentaldue.grading.key import KeyRow
 from rentaldue.grading.rows import Attempt, Column, GradedRow, Stored
@@ -41,6 +42,23 @@ class GradingSettings(Thresholds, Stored):
     @property
     def graders_guard(self) -> str:
         return f"v{GRADERS_VERSION} coverage {self.coverage_min} precision {self.precision_min}"
+
+
+def grading_settings(
+    coverage_min: float, precision_min: float, trusted: str, calendar_only: bool
+) -> GradingSettings:
+    """The settings as a user gives them, with the trusted fields separated by commas."""
+    try:
+        return GradingSettings(
+            coverage_min=coverage_min,
+            precision_min=precision_min,
+            trusted=tuple(trusted.replace(",", " ").split()),
+            calendar_only=calendar_only,
+        )
+    except ValidationError as error:
+        fault = error.errors()[0]
+        option = f"--{fault['loc'][0]}".replace("_", "-")
+        raise InputError(fault["msg"], "Correct the option.", option) from None
 
 
 class Marker:

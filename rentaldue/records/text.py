@@ -8,6 +8,7 @@ from rentaldue.errors import InputError
 
 MAX_OBLIGATION_BYTES = 1024 * 1024
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")  # left in text that was saved from a terminal
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -24,7 +25,7 @@ def read_text(path: Path, max_bytes: int = MAX_OBLIGATION_BYTES) -> str:
     if too_large or len(raw) > max_bytes:
         limit = f"{max_bytes / 1024**2:g} MB"
         raise InputError(f"is larger than the limit of {limit}", "Split or trim it.", str(path))
-    text = decode(raw).rstrip("\x00\x1a")
+    text = _COLOUR_CODE.sub("", decode(raw)).rstrip("\x00\x1a")
     if "\x00" in text:
         raise InputError("is not a text file", "Save it as plain text (UTF-8).", str(path))
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

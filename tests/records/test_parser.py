@@ -77,6 +77,7 @@ RETYPED = {
 }
 RESAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "colour codes": lambda text: text.replace("rental", "\x1b[32mrental\x1b[0m").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     **{
         encoding: lambda text, encoding=encoding: text.encode(encoding)

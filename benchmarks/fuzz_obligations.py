@@ -1,0 +1,35 @@
+"""Fuzz the obligation parser and all that reads its output. Any error but InputError is a finding.
+
+python -m benchmarks.fuzz_obligations SECONDS    (needs atheris)
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["rentaldue"]):
+    from rentaldue.errors import InputError
+    from rentaldue.readers.resolver import resolve
+    from rentaldue.readers.terms import read_terms
+    from rentaldue.records.parser import parse_obligation
+    from rentaldue.records.text import decode
+
+SEEDS = Path(__file__).parent.parent / "tests" / "data"
+HANG_SECONDS = 10
+
+
+def read(raw: bytes) -> None:
+    with suppress(InputError):
+        obligation = parse_obligation(decode(raw))
+        resolve(obligation, read_terms(obligation))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as grown:
+        limits = [f"-max_total_time={sys.argv[1]}", f"-timeout={HANG_SECONDS}"]
+        seeds = [str(folder) for folder in SEEDS.glob("**/files")]
+        atheris.Setup([sys.argv[0], *limits, grown, *seeds], read)
+        atheris.Fuzz()
