@@ -1,0 +1,154 @@
+"""Reviewing files one by one. `examine` is pure, so it can run in any process or on any host."""
+
+import os
+import signal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rentaldue.errors import InputError
+from rentaldue.readers.resolver import resolve
+from rentaldue.readers.second_opinion import SecondOpinion
+from rentaldue.readers.terms import read_terms
+from rentaldue.records.corpus import obligation_paths
+from rentaldue.records.money import format_cents
+from rentaldue.records.obligation import Obligation
+from rentaldue.records.parser import parse_obligation
+from rentaldue.records.text import read_text
+from rentaldue.standard.row import Row
+from rentaldue.storage import digest
+
+FILES_WORTH_A_PROCESS = 200
+FILES_PER_CHUNK = 50
+
+_NOT_FACTS = frozenset({"title", "prepared", "source", "lines", "path", "text", "day_order"})
+
+
+class LedgerLine(NamedTuple):
+    """A `Payment` without its line numbers, which is several times cheaper to pickle."""
+
+    id: str
+    date: date
+    cents: int
+    currency: str | None
+    reference: str
+    payee: str
+    instrument: str
+    status: str
+    source: str
+
+    @classmethod
+    def of(cls, line: object) -> "LedgerLine":
+        return cls(*(getattr(line, name) for name in cls._fields))
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for one payment on two files. Files written apart reuse ids for other lines."""
+        words = (self.reference, self.payee, self.instrument or self.id)
+        return self.date, self.cents, *map(str.casefold, words)
+
+    def describe(self) -> str:
+        facts = (str(self.date), format_cents(self.cents, self.currency), self.source)
+        return f"{self.id} ({', '.join(filter(None, facts))})"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One file's row, with what a portfolio needs to know of the file."""
+
+    path: str
+    text: str
+    row: Row
+    agreement_id: str
+    counterparty: str
+    anniversary: date
+    prepared: date | None
+    source: str
+    ledger: tuple[LedgerLine, ...]
+    opinion: SecondOpinion | None = None
+
+    def obligation(self) -> Obligation:
+        return parse_obligation(self.text, self.path)
+
+    @property
+    def counted(self) -> list[LedgerLine]:
+        return [line for line in self.ledger if line.id in self.row.payment_ids]
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    path: str
+    error: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": self.path, "error": self.error}
+
+
+def examine(path: str, text: str) -> Finding | Unreadable:
+    try:
+        obligation = parse_obligation(text, path)
+        row = resolve(obligation, read_terms(obligation))
+    except InputError as error:
+        return Unreadable(path, str(error))
+    return Finding(
+        path,
+        text,
+        row,
+        obligation.agreement_id,
+        obligation.counterparty,
+        obligation.anniversary,
+        obligation.prepared,
+        obligation.source,
+        tuple(map(LedgerLine.of, obligation.ledger)),
+    )
+
+
+def examine_file(path: Path) -> Finding | Unreadable:
+    try:
+        return examine(str(path), read_text(path))
+    except InputError as error:
+        return Unreadable(str(path), str(error))
+
+
+def examine_paths(paths: Iterable[Path]) -> list[Finding | Unreadable]:
+    """Files and corpus folders, in the order given, each file once, on every core."""
+    files: dict[str, Path] = {}
+    faults = []
+    for path in paths:
+        try:
+            for file in obligation_paths(path) if path.is_dir() else [path]:
+                files.setdefault(str(file.absolute()), file)
+        except InputError as error:
+            faults.append(Unreadable(str(path), str(error)))
+    return [*_in_parallel(list(files.values())), *faults]
+
+
+def _in_parallel(files: Sequence[Path]) -> list[Finding | Unreadable]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = min(cores or 1, len(files) // FILES_WORTH_A_PROCESS)
+    if workers < 2:
+        return [examine_file(file) for file in files]
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Ctrl-C is left to the parent, which then cancels the work that is waiting.
+    pool = ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        return list(pool.map(examine_file, files, chunksize=FILES_PER_CHUNK))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def facts_of(obligation: Obligation) -> str:
+    """A digest of all that a decision rests on. Layout, order, case and sources are no part."""
+    return digest(_facts(obligation))[:16]
+
+
+def _facts(value: Any) -> Any:
+    if is_dataclass(value):
+        names = (one.name for one in fields(value) if one.name not in _NOT_FACTS)
+        return {name: _facts(getattr(value, name)) for name in names}
+    if isinstance(value, tuple):
+        return {entry.id: _facts(entry) for entry in value}
+    return str(value).casefold()

@@ -1,0 +1,169 @@
+"""Day order and decimal mark, settled once for a table from all its rows, and never guessed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import lru_cache
+
+from rentaldue.desk.sheets.grid import Typed
+from rentaldue.desk.sheets.mapping import Dialect
+from rentaldue.desk.sheets.table import Record, Table
+from rentaldue.errors import InputError
+from rentaldue.records.dates import DayOrder, find_dates, parse_date, settle_order
+from rentaldue.records.money import (
+    CURRENCY_CODES,
+    NUMBER,
+    DecimalMark,
+    Money,
+    find_currency,
+    parse_money,
+    parse_number,
+    settle_mark,
+)
+
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+ORDER_NAMES = {DayOrder.DAY_FIRST: "day first", DayOrder.MONTH_FIRST: "month first"}
+
+_DAY_NUMBER = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,17})?e[-+]?[01]?\d", re.IGNORECASE | re.ASCII)
+_DATE_IN_TEXT = re.compile(r"(?<![\w/.-])\d\d?(?:/\d\d?/\d\d(?:\d\d)?|\.\d\d?\.\d{4})(?![\w/-])")
+_SEPARATED = re.compile(r"\d+[.,]\d+|\d{1,3}(?:\D\d{3})+(?:[.,]\d+)?", re.ASCII)
+_CHOOSE_ORDER = "No row settles it. Say which with --date-order dmy or --date-order mdy."
+_CHOOSE_MARK = "No row settles it. Say which with --decimal-mark . or --decimal-mark ,"
+
+
+@dataclass(slots=True)
+class Conventions:
+    order: DayOrder | None
+    mark: DecimalMark | None
+    _days: dict[str, date] = field(default_factory=dict)
+
+    def day(self, text: str) -> date:
+        if text not in self._days:
+            self._days[text] = self._parse_day(text)
+        return self._days[text]
+
+    def plain_number(self, text: str, cell: str) -> str:
+        """The figure `text`, found in `cell`, spelt one way however it was written: 1,234.50."""
+        try:
+            value = parse_number(text, "." if isinstance(cell, Typed) else self.mark)
+        except InputError as error:
+            raise self._naming_the_option(error) from None
+        whole, _, decimals = f"{value:,f}".partition(".")
+        return f"{whole}.{decimals.rstrip('0').ljust(2, '0')}"
+
+    def with_plain_numbers(self, text: str) -> str:
+        """Free text in which each figure with a separator is spelt with a decimal point."""
+        for figure in reversed(numbers_in(text)):
+            ours = settle_mark([figure[0]]) in (self.mark, None) or self.mark is None
+            if ours and _SEPARATED.fullmatch(figure[0]):
+                plain = self.plain_number(figure[0], text)
+                text = text[: figure.start()] + plain + text[figure.end() :]
+        return text
+
+    def money(self, text: str) -> Money:
+        text = without_exponent(text)
+        try:
+            return parse_money(text, "." if isinstance(text, Typed) else self.mark)
+        except InputError as error:
+            raise self._naming_the_option(error) from None
+
+    def with_plain_dates(self, text: str) -> str:
+        """Free text with 03/04/2026 spelt as this table means it: its file will not show that."""
+
+        def respell(found: re.Match[str]) -> str:
+            with suppress(InputError):
+                return parse_date(found[0], self.order).isoformat()
+            return found[0]
+
+        return _DATE_IN_TEXT.sub(respell, text)
+
+    def _parse_day(self, text: str) -> date:
+        if _DAY_NUMBER.fullmatch(text):
+            return SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
+        try:
+            return parse_date(text, self.order)
+        except InputError as error:
+            remedy = _CHOOSE_ORDER if "ambiguous" in error.cause else error.remedy
+            raise InputError(error.cause, remedy) from None
+
+    def _naming_the_option(self, error: InputError) -> InputError:
+        unsettled = self.mark is None and "separator" in error.cause
+        return InputError(error.cause, _CHOOSE_MARK) if unsettled else error
+
+
+def settle(
+    table: Table,
+    records: Sequence[Record],
+    dialect: Dialect,
+    dates: Iterable[str],
+    numbers: Iterable[str] = (),
+) -> Conventions:
+    """From the named columns. What the user gave applies only where the rows leave it open."""
+    days = {table.cell(record, column): record for column in dates for record in records}
+    figures = {
+        cell
+        for column in numbers
+        for record in records
+        if not isinstance(cell := without_exponent(table.cell(record, column)), Typed)
+    }
+    order = _order_of(table, days)
+    if any(_DAY_NUMBER.fullmatch(text) for text in days):
+        table.notes.append("Dates written as five digits are read as Excel's day numbers.")
+    mark = settle_mark(figures) or dialect.decimal_mark
+    if mark is None and any(re.match(r"[-(]?[$£]", figure) for figure in figures):
+        mark = "." if all(re.fullmatch(r"(?!.*,\d\d?\b).*", one) for one in figures) else None
+    return Conventions(order or dialect.date_order, mark)
+
+
+def numbers_in(text: str) -> list[re.Match[str]]:
+    """The figures in free text that are no part of a date."""
+    dated = {at for mention in find_dates(text) for at in range(mention.start, mention.end)}
+    return [figure for figure in NUMBER.finditer(text) if figure.start() not in dated]
+
+
+def currency_of(table: Table, record: Record, *columns: str) -> str | None:
+    """From the currency column, else the figure, else its heading. "$" is the US dollar."""
+    if code := table.cell(record, "currency"):
+        if (currency := find_currency(code)) is None:
+            known = f"Use one of {', '.join(CURRENCY_CODES)}, or leave those rows out."
+            raise table.fault(record, InputError(f"the currency {code!r} is unknown", known))
+    else:
+        cells = "".join(table.cell(record, column) for column in columns)
+        currency = _currency_in(cells.strip("0123456789.,-"), *map(table.heading, columns))
+    return "$" if currency == "USD" else currency
+
+
+@lru_cache(maxsize=1024)
+def _currency_in(figure: str, *headings: str) -> str | None:
+    own, headed = find_currency(figure), find_currency(" ".join(headings))
+    return headed if headed and own in (None, "$") and headed[-1] == "D" else own or headed
+
+
+def without_exponent(text: str) -> str:
+    """1.25E+03, as a program may write 1250."""
+    return Typed(f"{Decimal(text):f}") if _EXPONENT.fullmatch(text) else text
+
+
+def _order_of(table: Table, days: dict[str, Record]) -> DayOrder | None:
+    witness = {order: text for text in days if (order := settle_order([text]))}
+    if len(witness) > 1:
+        (one, first), (other, second) = witness.items()
+        cause = (
+            f"the date {second!r} is {ORDER_NAMES[other]}, but {first!r} on row "
+            f"{days[first].number} is {ORDER_NAMES[one]}"
+        )
+        raise table.fault(days[second], InputError(cause, "Write all the dates one way."))
+    converted = [text for text in days if isinstance(text, Typed) and "-" in text[1:]]
+    if witness and len(converted) > 2 and all(int(text[-2:]) <= 12 for text in converted):
+        (text,) = witness.values()
+        cause = (
+            f"the date {text!r} is text, and every real date here falls on day 12 or earlier: "
+            "a spreadsheet program has probably swapped their days and months"
+        )
+        remedy = "Import the original export instead, or correct the dates."
+        raise table.fault(days[text], InputError(cause, remedy))
+    return next(iter(witness), None)

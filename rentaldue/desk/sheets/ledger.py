@@ -1,0 +1,226 @@
+"""The ledger's rows as dated lines, with money going out positive."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+
+from rentaldue.desk.sheets.conventions import Conventions, currency_of, settle
+from rentaldue.desk.sheets.ids import Ids
+from rentaldue.desk.sheets.mapping import Dialect, MoneyOut
+from rentaldue.desk.sheets.statuses import (
+    GOES_BACK,
+    MONEY_IN,
+    NOT_A_PAYMENT,
+    adopt_unnamed_status,
+    has_status,
+    status_of,
+)
+from rentaldue.desk.sheets.table import Record, Table
+from rentaldue.errors import InputError
+
+CLEAR_MAJORITY = 0.75
+ENOUGH_OWN_ROWS = 5
+
+_MONEY_COLUMNS = ("amount", "debit", "credit")
+_CREDIT_SIDE = re.compile(r"c|cr|credit|h|crdt", re.IGNORECASE)
+_DOCUMENT_NUMBER = re.compile(r"(?:(?:check|cheque|chk|chq|ck|ach|eft|wire|dep)\W*)?\d+", re.I)
+_BALANCE = re.compile(r"(sub|grand )?totals?:?|\w+ balance|balance (b/?f|c/?f|\w+ forward)", re.I)
+
+
+@dataclass(slots=True)
+class Line:
+    id: str
+    date: date
+    cents: int
+    currency: str | None
+    reference: str
+    payee: str
+    instrument: str
+    status: str
+    source: str
+    money_in: bool
+    """Its transaction type says so."""
+
+    @property
+    def may_reverse(self) -> bool:
+        return self.cents < 0 or bool(
+            GOES_BACK.search(self.reference) or GOES_BACK.search(self.status)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    lines: list[Line]
+    conventions: Conventions
+    money_out: MoneyOut
+
+
+def read_ledger(table: Table, dialect: Dialect, is_ours: Callable[[Line], bool]) -> Ledger:
+    """`is_ours` tells the lines that concern the register, whose sign says most about the rest."""
+    _refine_columns(table, dialect)
+    reasons = [_why_not_a_payment(table, record) for record in table.records]
+    records = [record for record, why in zip(table.records, reasons, strict=True) if not why]
+    if not records:
+        raise InputError("has no payment below its headings", "Export it again.", str(table.path))
+    how = settle(table, records, dialect, ["date"], _MONEY_COLUMNS)
+    cents_of = _Amounts(table, how, records)
+    lines = table.convert(records, partial(_line, table, how, cents_of))
+    sign = _outgoing_sign(table, lines, is_ours, dialect.money_out)
+    _finish(table, lines, sign)
+    for record, reason in zip(table.records, reasons, strict=True):
+        if reason:
+            try:
+                money = sign * cents_of(record), currency_of(table, record, *_MONEY_COLUMNS)
+                table.put_aside(record, reason, *money)
+            except InputError:
+                table.put_aside(record, reason)
+    if cents_of.two_sided:
+        return Ledger(lines, how, "debit" if sign > 0 else "credit")
+    return Ledger(lines, how, "positive" if sign > 0 else "negative")
+
+
+def _refine_columns(table: Table, dialect: Dialect) -> None:
+    """What only the values can tell."""
+    places = table.places
+    if "status" not in dialect.columns:
+        adopt_unnamed_status(table)
+    if not has_status(table):
+        table.notes.append("There is no status column, so every row is taken as cleared.")
+    if "amount" in places:
+        both_sides = {"debit", "credit"} <= places.keys() and "amount" not in dialect.columns
+        places.pop("amount" if both_sides else "debit", None)
+    if "instrument" in places or len(places["reference"]) == 1 or "reference" in dialect.columns:
+        return
+    for at in places["reference"]:  # beside a memo, "Reference" is often the cheque's number
+        cells = [record.cells[at] for record in table.records if record.cells[at]]
+        if cells and _share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY:
+            places["instrument"] = [at]
+            places["reference"].remove(at)
+            return
+
+
+def _why_not_a_payment(table: Table, record: Record) -> str:
+    day, payee, reference = (table.cell(record, name) for name in ("date", "payee", "reference"))
+    has_money = any(re.search(r"\d", table.cell(record, name)) for name in _MONEY_COLUMNS)
+    dated = bool(re.search(r"\d.*\d", day[:60])) and not day.lower().startswith("total")
+    if NOT_A_PAYMENT.fullmatch(kind := table.cell(record, "type")):
+        return f"its type, {kind}, is not a payment"
+    if dated and (payee or reference or has_money):
+        labels = (label for label in (payee, reference) if label)
+        balance = (payee or reference) and all(map(_BALANCE.fullmatch, labels))
+        return "a total or balance row" if balance else ""
+    if table.repeats_headings(record):
+        return "the headings again"
+    if not has_money:
+        return "a label"
+    if (payee and reference) or (not record.says_total and (payee or reference or day)):
+        return ""  # to be refused for its date
+    return "a total or balance row"
+
+
+class _Amounts:
+    """A row's amount as the export signs it, or as debit less credit."""
+
+    def __init__(self, table: Table, how: Conventions, records: list[Record]) -> None:
+        self._table, self._how = table, how
+        self._signs = {name: 1 for name in _MONEY_COLUMNS if name in table.places}
+        self.two_sided = "amount" not in self._signs or "side" in table.places
+        for name in self._signs.keys() - {"amount"} if len(self._signs) > 1 else ():
+            cells = (table.cell(record, name) for record in records)
+            filled = [cell for cell in cells if re.search("[1-9]", cell)]
+            if filled and _share(re.search("[-(\u2212]", cell) for cell in filled) > 0.5:
+                self._signs[name] = -1  # the column is headed by its side, and signed as well
+        if "credit" in self._signs:
+            self._signs["credit"] *= -1
+
+    def __call__(self, record: Record) -> int:
+        table = self._table
+        filled = [name for name in self._signs if table.cell(record, name).strip("-$ ")]
+        if not filled and not GOES_BACK.search(record.text):
+            blank = InputError("the amount is blank", "Fill it in, or remove the row.")
+            raise table.fault(record, blank, next(iter(self._signs)))
+        cents = sum(
+            self._signs[name] * table.read(record, name, self._how.money).cents for name in filled
+        )
+        side = table.cell(record, "side") or table.cell(record, "type")
+        if "amount" in self._signs and cents > 0 and _CREDIT_SIDE.fullmatch(side):
+            return -cents
+        return cents
+
+
+def _line(table: Table, how: Conventions, cents_of: _Amounts, record: Record) -> Line:
+    day = table.read(record, "date", how.day)
+    cents = cents_of(record)
+    reference = how.with_plain_dates(table.cell(record, "reference"))
+    if (agreement := table.cell(record, "agreement id")) not in reference.split():
+        reference = "; ".join(filter(None, (reference, agreement)))
+    return Line(
+        id="",
+        date=day,
+        cents=cents,
+        currency=currency_of(table, record, *_MONEY_COLUMNS),
+        reference=reference,
+        payee=table.cell(record, "payee"),
+        instrument=table.cell(record, "instrument"),
+        status=status_of(table, record, cents),
+        source=table.source(record),
+        money_in=bool(MONEY_IN.fullmatch(table.cell(record, "type"))),
+    )
+
+
+def _outgoing_sign(
+    table: Table, lines: list[Line], is_ours: Callable[[Line], bool], given: MoneyOut | None
+) -> int:
+    """The sign of most ordinary rows. Rentals outvote the rest, which may be mostly income."""
+    if given:
+        return 1 if given in ("positive", "debit") else -1
+    if all(line.cents >= 0 for line in lines):
+        return 1
+    ordinary = [
+        line
+        for line in lines
+        if line.cents and not line.money_in and not GOES_BACK.search(line.reference)
+    ]
+    ours = [line for line in ordinary if is_ours(line)]
+    of_ours, of_all = _usual_sign(ours), _usual_sign(ordinary)
+    if of_ours and (len(ours) >= ENOUGH_OWN_ROWS or of_all in (of_ours, None)):
+        return of_ours
+    if of_all and not of_ours:
+        return of_all
+    positive = sum(line.cents > 0 for line in lines)
+    negative = sum(line.cents < 0 for line in lines)
+    one, other = ("positive", "negative") if "amount" in table.places else ("debit", "credit")
+    raise InputError(
+        f"the sign of money going out is ambiguous: rows are {one} {positive:,} times and "
+        f"{other} {negative:,} times",
+        f"Say which with --money-out {one} or --money-out {other}.",
+        str(table.path),
+    )
+
+
+def _usual_sign(lines: list[Line]) -> int | None:
+    positive = _share(line.cents > 0 for line in lines) if lines else 0.5
+    return 1 if positive >= CLEAR_MAJORITY else -1 if 1 - positive >= CLEAR_MAJORITY else None
+
+
+def _share(tests: Iterable[object]) -> float:
+    counts = Counter(map(bool, tests))
+    return counts[True] / counts.total()
+
+
+def _finish(table: Table, lines: list[Line], sign: int) -> None:
+    """The id leaves out the status, so that a line keeps it when its cheque clears."""
+    ids = Ids("PMT")
+    for line in lines:
+        line.cents *= sign
+        if line.money_in and line.cents > 0:  # an export that signs nothing
+            line.cents = -line.cents
+        line.id = ids.issue(line.date, line.cents, line.reference, line.payee, line.instrument)
+    if repeats := [line.source for line in lines if Ids.is_repeat(line.id)]:
+        table.notes.append(
+            f"Rows that repeat an earlier row: {len(repeats):,}, from {repeats[0]}. "
+            "Each is kept as a payment of its own."
+        )
