@@ -6,11 +6,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 from corpus_gen.generate import GeneratedCase
+from rentaldue.audit.determinations import DETERMINATIONS_FILE
 from rentaldue.errors import InputError
 from rentaldue.records.corpus import KEY_FILE, MANIFEST_FILE
 from rentaldue.storage import FORMAT, read_record, replacing, write_text, writing
 
-DETERMINATIONS_FILE = "determinations.jsonl"
 GENERATOR = "rentaldue generate-corpus"
 LABELS = "computed by the generator from each case's facts, before its text was written"
 

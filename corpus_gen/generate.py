@@ -9,8 +9,8 @@ from corpus_gen.draw import draw_facts
 from corpus_gen.key import keyless_ground, required_flags, solve, tags
 from corpus_gen.recipes import RECIPES, STORIES, Recipe
 from corpus_gen.wording import Clerk
+from rentaldue.audit.determinations import STRING_MATCH, Determination, Keying
 from rentaldue.records.writer import row, write_obligation
-from rentaldue.storage import FORMAT
 
 DEFAULT_SIZE = len(RECIPES)
 DEFAULT_SEED = 2026
@@ -71,14 +71,13 @@ def _stratum(position: int) -> tuple[bool, bool, bool]:
 
 
 def _determination(name: str, ground: tuple[str, str] | None) -> dict[str, Any]:
-    rule, reason = ground or ("string-match", "the id, the year and the status suffice")
-    return {
-        "format": FORMAT,
-        "file_id": name,
-        "determination": "keyless" if ground else "keyed",
-        "rule": rule,
-        "reason": reason,
-        "by": "the corpus generator",
-        "at": None,
-        "supersedes": None,
-    }
+    rule, reason = ground or (STRING_MATCH, "the id, the year and the status suffice")
+    return Determination(
+        file_id=name,
+        determination=Keying.KEYLESS if ground else Keying.KEYED,
+        rule=rule,
+        reason=reason,
+        by="the corpus generator",
+        at=None,
+        supersedes=None,
+    ).model_dump(mode="json")

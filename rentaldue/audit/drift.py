@@ -1,0 +1,116 @@
+"""The drift read: has confidence come to mean something else between two model versions?"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal
+
+from rentaldue.audit.calibration import FLOORS, shifts
+from rentaldue.audit.checks import ARMS, Check, check_arm
+from rentaldue.audit.registration import Registration, why_void
+from rentaldue.audit.sample import ArmReport, Provenance, Sample, report_on, sample_of
+from rentaldue.audit.sample_table import read_sample
+from rentaldue.errors import CheckFailed, InputError
+from rentaldue.grading.rows import Stored
+from rentaldue.runs.store import Store
+from rentaldue.storage import FORMAT
+
+MUST_MATCH = ("corpus", "key", "standard", "prompt", "graders")
+"""The guards that fix the question and what counts as right."""
+
+
+class Result(StrEnum):
+    DRIFT = "DRIFT"
+    NO_DRIFT = "NO-DRIFT"
+    UNTESTABLE = "UNTESTABLE"
+
+
+class DriftRead(Stored):
+    format: int = FORMAT
+    result: Result
+    reasons: tuple[str, ...]
+    """Why it is UNTESTABLE."""
+    drifted: tuple[str, ...]
+    compared: tuple[str, ...]
+    """The deciles that reach the floor in both arms. Nothing is claimed of the others."""
+    interim: tuple[str, ...] | None
+    """With too few rows for a result but enough for a look: the deciles that have moved so far."""
+    standing: Literal["registered", "exploratory", "void"]
+    checks: tuple[Check, ...]
+    notes: tuple[str, ...]
+    arms: tuple[ArmReport, ArmReport]
+
+    def require_checks(self) -> None:
+        if any(check.passed is False for check in self.checks):
+            raise CheckFailed.listing("the read was halted", self.reasons)
+
+
+def find_sample(name: str, folder: Path, store: Store, built_in: Path) -> Sample:
+    """A run by id, or else a table or a run's folder by a path taken from `folder`."""
+    path = folder / Path(name).expanduser()
+    if path.is_file() or (path.suffix.lower() in (".csv", ".xlsx") and not path.is_dir()):
+        return read_sample(path)
+    return sample_of(store.find(str(path) if "/" in name else name), built_in)
+
+
+def read_drift(
+    earlier: Sample, later: Sample, registration: Registration | None = None
+) -> DriftRead:
+    sources = [sample.provenance for sample in (earlier, later) if sample.provenance]
+    if len(sources) == 1 or (registration and not sources):
+        cause = "a table cannot show which files, prompt or date its rows belong to"
+        raise InputError(cause, "Give two runs, or two tables and no registration.")
+    arms = report_on(earlier), report_on(later)
+    void = why_void(registration, min(s.asked_at for s in sources)) if registration else []
+    checks = [Check(name="registration", arm="both", passed=False, detail=why) for why in void]
+    for arm, source, figures in zip(ARMS, sources, arms, strict=False):
+        checks += check_arm(arm, source, figures, registration)
+    halts = [f"{c.name} ({c.arm}): {c.detail}" for c in checks if c.passed is False]
+    halts += _incomparable(*sources) if sources else []
+    fewest = min(arm.rows for arm in arms)
+    moved = shifts(*arms) if not halts and fewest >= FLOORS["interim"] else {}
+    reasons = [*halts, *_too_few(arms)]
+    if not (reasons or moved):
+        reasons.append(f"no decile holds {FLOORS['decile']} rows in both arms")
+    drifted = tuple(name for name in moved if moved[name])
+    return DriftRead(
+        result=Result.UNTESTABLE if reasons else Result.DRIFT if drifted else Result.NO_DRIFT,
+        reasons=tuple(reasons),
+        drifted=() if reasons else drifted,
+        compared=tuple(moved),
+        interim=drifted if reasons and moved else None,
+        standing="void" if void else "registered" if registration else "exploratory",
+        checks=tuple(checks),
+        notes=tuple(_notes(sources, arms, moved)),
+        arms=arms,
+    )
+
+
+def _incomparable(earlier: Provenance, later: Provenance) -> list[str]:
+    differing = [name for name in earlier.guards.differing(later.guards) if name in MUST_MATCH]
+    if earlier.file_ids != later.file_ids and "corpus" not in differing:
+        return ["the runs did not plan the same files"]
+    return [f"the {name} hash differs between the runs" for name in differing]
+
+
+def _too_few(arms: tuple[ArmReport, ArmReport]) -> Iterator[str]:
+    for name, arm in zip(ARMS, arms, strict=True):
+        if arm.rows < FLOORS["result"]:
+            yield f"the {name} arm has {arm.rows} scored rows; a result needs {FLOORS['result']}"
+
+
+def _notes(
+    sources: list[Provenance], arms: tuple[ArmReport, ArmReport], compared: dict[str, bool]
+) -> Iterator[str]:
+    for name, arm in zip(ARMS, arms, strict=True):
+        outside = arm.rows - sum(arm.deciles[decile].rows for decile in compared)
+        if compared and outside:
+            yield f"{outside} of the {name} arm's {arm.rows} rows lie in deciles not compared."
+    if not sources:
+        yield "No checks were run: a bare table shows no control, rubric, label origin or prompt."
+        return
+    differing = sources[0].guards.differing(sources[1].guards)
+    if "model" not in differing:
+        yield "Both runs name the same model, so this may be a repeat and not a change of version."
+    if "request" in differing:
+        yield "The request settings differ too, and may be the cause of any change."

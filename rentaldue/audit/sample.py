@@ -1,0 +1,127 @@
+"""An arm's forecasts, with what is known of where they came from."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from rentaldue.audit.calibration import Calibration, calibrate
+from rentaldue.audit.determinations import (
+    DETERMINATIONS_FILE,
+    Keying,
+    read_determinations,
+    settled,
+)
+from rentaldue.audit.estimator import Forecast
+from rentaldue.errors import InputError
+from rentaldue.grading.rates import Rate
+from rentaldue.records.corpus import Manifest, read_manifest
+from rentaldue.runs.cases import open_corpus
+from rentaldue.runs.record import Guards, RunRecord
+from rentaldue.runs.store import Run, Store
+from rentaldue.standard.answer import Outcome
+
+UNSTATED = Manifest().labels
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    guards: Guards
+    asked_at: datetime
+    """When the answers were first asked for, which for a rescored run is before its own start."""
+    file_ids: frozenset[str]
+    labels: str
+    determinations: dict[str, Keying]
+    """As they stood at `asked_at`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    label: str
+    forecasts: list[Forecast]
+    unanswered: int
+    planned: int
+    provenance: Provenance | None = None
+    """None for a bare table."""
+    notes: tuple[str, ...] = ()
+
+
+class ArmReport(Calibration):
+    label: str
+    planned: int
+    unanswered: int
+    """Rows with no answer. They state no confidence, so they are counted here and not scored."""
+    notes: tuple[str, ...]
+
+
+def report_on(sample: Sample) -> ArmReport:
+    return ArmReport(
+        **dict(calibrate(sample.forecasts)),
+        label=sample.label,
+        planned=sample.planned,
+        unanswered=sample.unanswered,
+        notes=sample.notes,
+    )
+
+
+def calibration_of(run: Run, built_in: Path) -> ArmReport | None:
+    """None for a run that states no confidences, or has no key. `built_in` is that corpus."""
+    if not any(row.confidence is not None and row.key for row in run.rows()):
+        return None
+    return report_on(sample_of(run, built_in))
+
+
+def keyless_rate(run: Run, built_in: Path) -> Rate | None:
+    """Keyless files with a wholly right guarded row, for any arm. None if there are none."""
+    determined = _provenance(run, built_in)[0].determinations
+    keyless = (row for row in run.rows() if determined.get(row.file_id) is Keying.KEYLESS)
+    marks = [row.guarded.right for row in keyless if row.guarded.right is not None]
+    return Rate.of(sum(marks), len(marks)) if marks else None
+
+
+def sample_of(run: Run, built_in: Path) -> Sample:
+    """A confidence is about the arm's own answer, so it is held against the raw column."""
+    provenance, notes = _provenance(run, built_in)
+    forecasts, unanswered = [], 0
+    for row in run.rows():
+        unanswered += row.outcome is not Outcome.ANSWERED
+        if row.confidence is not None and row.raw.right is not None:
+            keyless = provenance.determinations.get(row.file_id) is Keying.KEYLESS
+            forecasts.append(Forecast(row.confidence, row.raw.right, keyless))
+    planned = run.record.population
+    if unscored := planned - unanswered - len(forecasts):
+        notes.append(f"{unscored} answered rows have no confidence or no key, and are not scored.")
+    label = f"{run.record.label} ({run.id})"
+    return Sample(label, forecasts, unanswered, planned, provenance, tuple(notes))
+
+
+def _provenance(run: Run, built_in: Path) -> tuple[Provenance, list[str]]:
+    record, asked_at = run.record, _asked_at(run)
+    folder = Path(record.corpus.path) if record.corpus.path else built_in
+    labels, entries, notes = record.corpus.labels, [], []
+    if (folder / DETERMINATIONS_FILE).exists() or labels == UNSTATED or not folder.is_dir():
+        if _still_holds(folder, record):
+            entries = read_determinations(folder)
+            labels = read_manifest(folder).labels if labels == UNSTATED else labels
+        else:
+            notes.append("The corpus has moved or changed, so every row is taken as keyed.")
+    if late := sum(1 for entry in entries if entry.at and entry.at > asked_at):
+        notes.append(f"Determinations recorded after the run began are not applied: {late}.")
+    file_ids = frozenset(run.plan.file_ids)
+    return Provenance(record.guards, asked_at, file_ids, labels, settled(entries, asked_at)), notes
+
+
+def _still_holds(folder: Path, record: RunRecord) -> bool:
+    try:
+        return open_corpus(folder).facts.files_hash == record.corpus.files_hash
+    except InputError:
+        return False
+
+
+def _asked_at(run: Run) -> datetime:
+    """Rescoring must not make a late claim or registration look early."""
+    if not run.record.rescored_from:
+        return run.record.created
+    try:
+        return Store(run.folder.parent.parent).find(run.record.rescored_from).record.created
+    except InputError:
+        return datetime.min.replace(tzinfo=UTC)

@@ -1,0 +1,111 @@
+"""What can be sealed: an evaluation run, or a reconciliation's rows."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from rentaldue.audit.bundle import MAX_BYTES
+from rentaldue.audit.commitment import canonical
+from rentaldue.desk.findings import examine_paths
+from rentaldue.desk.reconciliation import reconcile
+from rentaldue.errors import CheckFailed, InputError
+from rentaldue.records.corpus import obligation_paths
+from rentaldue.records.text import read_text
+from rentaldue.runs.store import ROWS_FILE, Run, Store
+from rentaldue.storage import digest, read_log
+
+
+@dataclass(frozen=True, slots=True)
+class Sealable:
+    name: str
+    """The seal's folder. It may be made from the rows' unsalted hash, so no anchor shows it."""
+    subject: str
+    description: str
+    rows: list[tuple[str, str]]
+    """File id and content, in order."""
+
+
+def find(name: str, store: Store) -> Sealable:
+    """A run by its id or folder, or else a folder of obligation files or a file of saved rows."""
+    try:
+        run = store.find(name)
+    except InputError:
+        if not Path(name).exists():
+            raise
+        return of_folder(Path(name)) if Path(name).is_dir() else of_saved_review(Path(name))
+    return of_run(run)
+
+
+def of_run(run: Run) -> Sealable:
+    """Every stored row, unanswered ones too, reconciled with the plan made before any call."""
+    record, planned = run.record, run.plan.file_ids
+    rows = [_row(str(row.get("file_id")), row) for row in read_log(run.folder / ROWS_FILE)]
+    _require_planned(run.id, planned, [file_id for file_id, _ in rows])
+    if record.population != len(planned):
+        raise CheckFailed(f"{run.id} planned {len(planned)} files, and reports {record.population}")
+    description = (
+        f"evaluation run of {record.label}, reconciled with its plan; "
+        f"guards {digest(record.guards.model_dump())[:16]}"
+    )
+    return Sealable(run.id, run.id, description, rows)
+
+
+def of_folder(folder: Path) -> Sealable:
+    """The rows that `review` gives now, with any decisions logged, one for each file."""
+    planned = obligation_paths(folder.resolve())
+    reviewed = [
+        row | {"path": Path(row["path"]).name}
+        for row in reconcile(examine_paths(planned)).to_json()
+    ]
+    reviewed.sort(key=lambda row: row["path"])
+    _require_planned(str(folder), [path.name for path in planned], [r["path"] for r in reviewed])
+    rows = [_row(_name_of(row), row) for row in reviewed]
+    return _reconciliation("rows counted against the files in their folder", rows)
+
+
+def of_saved_review(path: Path) -> Sealable:
+    """The output of `review --json`. Nothing shows that no line was removed before now."""
+    rows = list(_saved_rows(path))
+    if not rows:
+        raise InputError("holds no rows", "Save the output of `review --json`.", str(path))
+    return _reconciliation("saved rows, with no plan to count them against", rows)
+
+
+def _reconciliation(description: str, rows: list[tuple[str, str]]) -> Sealable:
+    """Named for its content, so that a reconciliation made again gets a seal of its own."""
+    name = f"reconciliation-{digest([description, rows])[:12]}"
+    return Sealable(name, "reconciliation", description, rows)
+
+
+def _require_planned(subject: str, planned: Sequence[str], stored: Sequence[str]) -> None:
+    if any(plan != row for plan, row in zip_longest(planned, stored)):
+        missing, extra = Counter(planned) - Counter(stored), Counter(stored) - Counter(planned)
+        faults = [f"{name} has no row" for name in missing]
+        faults += [f"{name} has a row that was not planned" for name in extra]
+        summary = f"{subject} planned {len(planned)} files and holds {len(stored)} rows"
+        raise CheckFailed.listing(summary, faults or ["they are not in the planned order"])
+
+
+def _saved_rows(path: Path) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            yield _row(_name_of(row), row)
+        except (ValueError, RecursionError, TypeError, KeyError):
+            remedy = "Save the output of `rentaldue review --json` unchanged, and seal that."
+            raise InputError("is not a review's row", remedy, f"{path}:{number}", line) from None
+
+
+def _name_of(row: dict[str, Any]) -> str:
+    """A file that could not be read has no id, and is counted under its name."""
+    return str(row["file_id"]) if "needs_review" in row else Path(row["path"]).name
+
+
+def _row(file_id: str, row: object) -> tuple[str, str]:
+    return file_id, canonical(row).decode()
