@@ -28,7 +28,7 @@ COMMANDS = {
         "run-model-arm": ("flows:run_model_arm", "Ask a model about each file, and score it."),
         "run-injection": ("flows:run_injection", "Attack a model run with orders in the files."),
         "rescore": ("flows:rescore", "Grade a run's stored answers again."),
-        "deviations": ("flows:deviations", "Hold each newest run against its bands."),
+        "deviations": ("history:deviations", "Hold each newest run against its bands."),
         "reconcile": ("flows:reconcile", "Import, review and write the worklist."),
         "serve": ("serve:serve", "Start the Prefect server, its UI and every deployment."),
     },

@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     eval_workers: int = Field(default=8, ge=1, le=256)
     max_calls_per_day: int | None = Field(default=None, ge=0)
+    notify: str | None = None
     port: int = Field(default=9315, ge=0, le=65535)
 
     @classmethod

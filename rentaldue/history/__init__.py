@@ -1,0 +1,1 @@
+"""Runs over time: their series, their bands, the alarm, and runs side by side."""

@@ -1,0 +1,49 @@
+"""Exact tests for runs that read the same files."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from math import sqrt
+from statistics import NormalDist
+
+EXACT_UP_TO = 1000
+"""With more files that vary than this, the normal approximation is as good and far quicker."""
+
+
+def paired_p(files: Iterable[tuple[int, bool]], earlier_runs: int) -> float:
+    """One-sided: the chance that the newest run would miss this many files if nothing had changed.
+
+    Each file is (earlier runs that missed it, whether the newest did). If the runs are alike, a
+    file missed in k of n runs is missed in the newest with chance k/n, however hard the file is.
+    This is the exact Cochran-Mantel-Haenszel test; with one earlier run it is McNemar's.
+    """
+    runs = earlier_runs + 1
+    varying = [(before + now, now) for before, now in files if 0 < before + now < runs]
+    chances = tuple(sorted(misses / runs for misses, _ in varying))
+    return _at_least(sum(now for _, now in varying), chances)
+
+
+def mcnemar_p(worse: int, better: int) -> float:
+    """The exact two-sided test on the files that flipped."""
+    return min(1.0, 2 * _at_least(max(worse, better), (0.5,) * (worse + better)))
+
+
+def holm_levels(p_values: Mapping[str, float], level: float) -> dict[str, float]:
+    """The level that each test is held to. It rejects if its p-value is no greater."""
+    levels, standing = {}, len(p_values)
+    for name in sorted(p_values, key=p_values.__getitem__):
+        levels[name] = level / standing
+        standing -= p_values[name] <= levels[name]
+    return levels
+
+
+@lru_cache(maxsize=256)
+def _at_least(count: int, chances: tuple[float, ...]) -> float:
+    """The upper tail of a Poisson-binomial distribution."""
+    if len(chances) > EXACT_UP_TO:
+        spread = sqrt(sum(chance * (1 - chance) for chance in chances))
+        return NormalDist(0, spread).cdf(sum(chances) - count + 0.5)
+    mass = [1.0]
+    for chance in chances:
+        shifted = zip([*mass, 0.0], [0.0, *mass], strict=True)
+        mass = [same * (1 - chance) + one_fewer * chance for same, one_fewer in shifted]
+    return min(1.0, sum(mass[count:]))
