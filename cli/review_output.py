@@ -1,6 +1,5 @@
 """A reconciliation in the terminal: what needs attention first, and a count last."""
 
-import textwrap
 from collections.abc import Iterator
 
 from cli.output import show, show_table
@@ -14,6 +13,7 @@ EXPLAINED_IN_FULL = 5
 """Up to this many files are all explained; above it, only those that need attention."""
 MOST_LISTED = 100
 MOST_REJECTED_LINES = 5
+NAME_CHARS = 34
 ROOM_FOR_AMOUNTS, ROOM_FOR_NAMES = 76, 125
 
 
@@ -43,7 +43,7 @@ def _cells(item: Item, width: int) -> dict[str, str]:
     row = item.row
     cells = {"file": row.file_id}
     if width >= ROOM_FOR_NAMES:
-        cells["counterparty"] = textwrap.shorten(item.finding.counterparty, 28, placeholder="...")
+        cells["counterparty"] = item.finding.counterparty[:NAME_CHARS]
     cells["verdict"] = row.verdict
     if width >= ROOM_FOR_AMOUNTS:
         cells[">due"] = format_cents(row.amount_due_cents, row.currency)

@@ -1,14 +1,13 @@
 """Reviewing files one by one. `examine` is pure, so it can run in any process or on any host."""
 
-import os
-import signal
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rentaldue.errors import InputError
+from rentaldue.parallel import on_every_core
 from rentaldue.readers.resolver import resolve
 from rentaldue.readers.second_opinion import SecondOpinion
 from rentaldue.readers.terms import read_terms
@@ -19,9 +18,6 @@ from rentaldue.records.parser import parse_obligation
 from rentaldue.records.text import read_text
 from rentaldue.standard.row import Row
 from rentaldue.storage import digest
-
-FILES_WORTH_A_PROCESS = 200
-FILES_PER_CHUNK = 50
 
 _NOT_FACTS = frozenset({"title", "prepared", "source", "lines", "path", "text", "day_order"})
 
@@ -122,22 +118,7 @@ def examine_paths(paths: Iterable[Path]) -> list[Finding | Unreadable]:
                 files.setdefault(str(file.absolute()), file)
         except InputError as error:
             faults.append(Unreadable(str(path), str(error)))
-    return [*_in_parallel(list(files.values())), *faults]
-
-
-def _in_parallel(files: Sequence[Path]) -> list[Finding | Unreadable]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(cores or 1, len(files) // FILES_WORTH_A_PROCESS)
-    if workers < 2:
-        return [examine_file(file) for file in files]
-    from concurrent.futures import ProcessPoolExecutor
-
-    # Ctrl-C is left to the parent, which then cancels the work that is waiting.
-    pool = ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        return list(pool.map(examine_file, files, chunksize=FILES_PER_CHUNK))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return [*on_every_core(examine_file, list(files.values())), *faults]
 
 
 def facts_of(obligation: Obligation) -> str:

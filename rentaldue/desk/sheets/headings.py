@@ -86,5 +86,4 @@ def _borrow_description_as_payee(
         for at in references:
             if headings[at] == "description":
                 found["payee"] = [at]
-                references.remove(at)
                 return

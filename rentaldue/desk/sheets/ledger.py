@@ -20,10 +20,12 @@ from rentaldue.desk.sheets.statuses import (
 )
 from rentaldue.desk.sheets.table import Record, Table
 from rentaldue.errors import InputError
+from rentaldue.records.money import format_cents
 
 CLEAR_MAJORITY = 0.75
 ENOUGH_OWN_ROWS = 5
 
+_TOTAL_ROW = "a total or balance row"
 _MONEY_COLUMNS = ("amount", "debit", "credit")
 _CREDIT_SIDE = re.compile(r"c|cr|credit|h|crdt", re.IGNORECASE)
 _DOCUMENT_NUMBER = re.compile(r"(?:(?:check|cheque|chk|chq|ck|ach|eft|wire|dep)\W*)?\d+", re.I)
@@ -77,6 +79,7 @@ def read_ledger(table: Table, dialect: Dialect, is_ours: Callable[[Line], bool])
                 table.put_aside(record, reason, *money)
             except InputError:
                 table.put_aside(record, reason)
+    _check_grand_total(table, lines)
     if cents_of.two_sided:
         return Ledger(lines, how, "debit" if sign > 0 else "credit")
     return Ledger(lines, how, "positive" if sign > 0 else "negative")
@@ -92,14 +95,21 @@ def _refine_columns(table: Table, dialect: Dialect) -> None:
     if "amount" in places:
         both_sides = {"debit", "credit"} <= places.keys() and "amount" not in dialect.columns
         places.pop("amount" if both_sides else "debit", None)
-    if "instrument" in places or len(places["reference"]) == 1 or "reference" in dialect.columns:
-        return
-    for at in places["reference"]:  # beside a memo, "Reference" is often the cheque's number
+    if "reference" not in dialect.columns:
+        _narrow_references(table)
+
+
+def _narrow_references(table: Table) -> None:
+    """Beside a memo, "Reference" is often the cheque's number, and "Description" the payee."""
+    places, references = table.places, table.places["reference"]
+    for at in list(references):
         cells = [record.cells[at] for record in table.records if record.cells[at]]
-        if cells and _share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY:
+        numbered = cells and _share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY
+        if numbered and len(references) > 1 and "instrument" not in places:
             places["instrument"] = [at]
-            places["reference"].remove(at)
-            return
+            references.remove(at)
+    if len(references) > 1:
+        places["reference"] = [at for at in references if at not in places["payee"]]
 
 
 def _why_not_a_payment(table: Table, record: Record) -> str:
@@ -111,14 +121,14 @@ def _why_not_a_payment(table: Table, record: Record) -> str:
     if dated and (payee or reference or has_money):
         labels = (label for label in (payee, reference) if label)
         balance = (payee or reference) and all(map(_BALANCE.fullmatch, labels))
-        return "a total or balance row" if balance else ""
+        return _TOTAL_ROW if balance else ""
     if table.repeats_headings(record):
         return "the headings again"
     if not has_money:
         return "a label"
     if (payee and reference) or (not record.says_total and (payee or reference or day)):
         return ""  # to be refused for its date
-    return "a total or balance row"
+    return _TOTAL_ROW
 
 
 class _Amounts:
@@ -224,3 +234,18 @@ def _finish(table: Table, lines: list[Line], sign: int) -> None:
             f"Rows that repeat an earlier row: {len(repeats):,}, from {repeats[0]}. "
             "Each is kept as a payment of its own."
         )
+
+
+def _check_grand_total(table: Table, lines: list[Line]) -> None:
+    """An export's own total shows whether rows were lost, or misread, on the way."""
+    last = table.set_aside[-1] if table.set_aside else None
+    if not last or last.cents is None or not re.match(r"(grand )?total:? \|", last.text, re.I):
+        return
+    others = (row.cents or 0 for row in table.set_aside if row.reason != _TOTAL_ROW)
+    rows = sum(line.cents for line in lines) + sum(others)
+    verdict = (
+        "agrees with its rows"
+        if rows == last.cents
+        else f"is not the sum of its rows, {format_cents(rows, None)}"
+    )
+    table.notes.append(f"Its own total, {format_cents(last.cents, None)}, {verdict}.")
