@@ -6,7 +6,7 @@ from corpus_gen.label_check import check_coverage, check_label
 from corpus_gen.label_check.schema import KINDS, VERDICTS
 from rentaldue.records.corpus import key_lines
 from rentaldue.standard.vocabulary import Condition, Verdict
-from tests.support import PRACTICE, event, obligation_text, payment
+from tests.support import PRACTICE, event, obligation_text, payment, run
 
 LABELLED = [
     ((folder / "files" / f"{row['file_id']}.txt").read_text(encoding="utf-8"), row)
@@ -156,6 +156,22 @@ def test_a_lone_mark_is_settled_by_the_files_other_figures(rate, quantity, cents
     missed = {"payment_ids": [], "verdict": "DUE-AND-MISSED", "citations": []}
     row = LATE | missed | {"amount_due_cents": cents or 0}
     assert found(text, row) == ([] if cents else [("quantity", True)])
+
+
+def test_it_reads_what_import_writes(capsys, tmp_path):
+    (tmp_path / "register.csv").write_text(
+        "agreement id;counterparty;effective date;payment rate;quantity;grace period\n"
+        "OG-1;Alder LLC;21.06.2023;18,00;53,333333;10 days\n"
+    )
+    (tmp_path / "ledger.csv").write_text(
+        "date;amount;reference;payee\n25.06.2026;960,00;rental 2026 OG-1;Alder LLC\n"
+    )
+    sheets = ("--register", "register.csv", "--ledger", "ledger.csv")
+    assert run(capsys, "import", *sheets, "--year", 2026, "--out", "out").code == 0
+    (row,) = run(capsys, "review", "out", "--json").json
+    key = LATE | {"payment_ids": row["payment_ids"], "citations": [row["citation"]]}
+    text = (tmp_path / "out" / "files" / "OG-1-2026.txt").read_text()
+    assert found(text, key | {"amount_due_cents": 96_000, "verdict": "LATE-WITHIN-GRACE"}) == []
 
 
 def test_a_file_that_is_no_obligation_is_unchecked():
