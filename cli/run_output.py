@@ -7,10 +7,12 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from cli.output import say, show, show_json, show_table
+from corpus_gen import BUILT_IN
 from rentaldue.errors import InputError
+from rentaldue.remarks import remarks_on
 from rentaldue.runs.record import RunRecord
 from rentaldue.runs.store import Store
-from rentaldue.runs.tables import Table, caveats, score_table
+from rentaldue.runs.tables import Table, score_table
 from rentaldue.settings import load_settings
 
 
@@ -44,10 +46,11 @@ def show_runs(records: Sequence[RunRecord], as_json: bool) -> None:
     else:
         show_figures(score_table(records))
         show()
-    for note in caveats(records):
+    store = Store(load_settings().results)
+    for note in remarks_on(store.runs_of(records), BUILT_IN):
         (say if as_json else show)(note)
     stored = ", ".join(record.run_id for record in records) if len(records) < 4 else "the runs"
-    say(f"Stored {stored} under {load_settings().results / 'runs'}")
+    say(f"Stored {stored} under {store.results / 'runs'}")
 
 
 def show_figures(table: Table) -> None:

@@ -5,18 +5,22 @@ from collections.abc import Mapping, Sequence
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
+from corpus_gen import BUILT_IN
+from flows.parameters import results_store
 from rentaldue.records.text import printable, squeeze
+from rentaldue.remarks import remarks_on
 from rentaldue.rendering import render
 from rentaldue.runs.record import RunRecord
-from rentaldue.runs.tables import caveats, cost_table, guard_table, score_table
+from rentaldue.runs.tables import cost_table, guard_table, score_table
 
 MOST_TABLE_ROWS = 500
 
 
 def publish_runs(topic: str, records: Sequence[RunRecord]) -> None:
     """Three artifacts: `<topic>-record`, `<topic>-cost` and `<topic>-guards`."""
-    scores, notes = score_table(records), caveats(records)
-    publish_page(f"{topic}-record", "record.md.j2", records=records, scores=scores, caveats=notes)
+    scores = score_table(records)
+    notes = remarks_on(results_store().runs_of(records), BUILT_IN)
+    publish_page(f"{topic}-record", "record.md.j2", records=records, scores=scores, remarks=notes)
     publish_table(f"{topic}-cost", cost_table(records), "Cost and latency")
     publish_table(f"{topic}-guards", guard_table(records), "Runs compare only if these are equal")
 

@@ -43,7 +43,7 @@ def _deployment(spec: dict[str, Any], existing: DeploymentResponse | None) -> Ru
             DeploymentScheduleCreate(**each.model_dump(include=kept)) for each in existing.schedules
         ]
     else:
-        parameters = spec.get("parameters")
+        parameters = spec.get("parameters", {})
         schedules = [
             DeploymentScheduleCreate.from_schedule(Schedule(**each))
             for each in spec.get("schedules", ())

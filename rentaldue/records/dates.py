@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 
 from rentaldue.errors import InputError
 
@@ -39,6 +40,9 @@ _WEEKDAY_OR_TIME = re.compile(
 class DayOrder(StrEnum):
     DAY_FIRST = "dmy"
     MONTH_FIRST = "mdy"
+
+
+_ORDERS = tuple(DayOrder)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +100,11 @@ def _forced_order(value: str) -> Iterator[DayOrder]:
         yield from meanings
 
 
+@lru_cache(maxsize=4096)  # a value is read once to settle the order, and once more for itself
 def _whole_value(value: str) -> dict[DayOrder, date]:
     if len(value) == 10 and value[4] == value[7] == "-" and value[:2] in ("19", "20"):
         with suppress(ValueError):  # nearly every date, so it skips the patterns
-            return dict.fromkeys(DayOrder, date.fromisoformat(value))
+            return dict.fromkeys(_ORDERS, date.fromisoformat(value))
     bare = _WEEKDAY_OR_TIME.sub("", " ".join(value.split()))
     bare = re.sub(r"[\u2010-\u2015\u2212]", "-", bare)
     for form in (*_FORMS, _COMPACT):
@@ -121,7 +126,7 @@ def _meanings(match: re.Match[str]) -> dict[DayOrder, date]:
     else:
         name = parts["month"]
         month = int(name) if name.isdigit() else MONTHS.index(name[:3].lower()) + 1
-        month_and_day = dict.fromkeys(DayOrder, (month, int(parts["day"])))
+        month_and_day = dict.fromkeys(_ORDERS, (month, int(parts["day"])))
     meanings = {}
     for order, (month, day) in month_and_day.items():
         with suppress(ValueError):

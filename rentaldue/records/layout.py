@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from rentaldue.errors import InputError
+from rentaldue.records.text import squeeze
 
 TERMS = "AGREEMENT TERMS"
 UNDER_REVIEW = "OBLIGATION UNDER REVIEW"
@@ -30,7 +31,7 @@ _HEADING = re.compile(
 )
 _ROWS = {
     section: re.compile(
-        (rf"{_ID}[\s:]+" if section in ID_PREFIXES else "")
+        (rf"{_ID}[\s:]+" if section in ID_PREFIXES else "(?P<id>)")
         + "(?P<label>{})".format("|".join(re.sub("[ -]", r"[\\s_-]+", name) for name in labels))
         + r"\.?(?P<gap>\s*[:=]\s*|\s+|$)(?P<value>.*)",
         re.IGNORECASE | re.ASCII,
@@ -43,27 +44,23 @@ _NOTHING = re.compile(r"\W{0,3}(none|nil|n/a|no (events|payments|lines))\b[a-z .
 _FURNITURE = re.compile(
     r"[\W_]*|\W{0,9}(page \d+( ?(of|/) ?\d+)?|end of (file|report))\W{0,9}", re.IGNORECASE
 )
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000\f", " ")
+_TYPOGRAPHY = (
+    dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u201c\u201d", '"')
     | dict.fromkeys("\ufeff\u200b\u00ad", "")
 )
+_TYPESET = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
 
 
 @dataclass(slots=True)
 class Cell:
-    """A row's value, in pieces if it was wrapped."""
-
     line: int
     indent: int
     aligned: bool
-    pieces: list[str]
-
-    @property
-    def value(self) -> str:
-        return " ".join(" ".join(self.pieces).split())
+    """Whether more than one space parts the label from the value."""
+    value: str
 
 
 @dataclass(slots=True)
@@ -80,10 +77,11 @@ class Layout:
 
     def __init__(self, text: str, path: str) -> None:
         self.path = path
-        self.lines = (text if text.isascii() else text.translate(_TYPOGRAPHY)).split("\n")
+        self.lines = _plain(text).split("\n")
         self.sections: dict[str, Section] = {}
         self._section: Section | None = None
         self._last: Cell | None = None
+        self._wrapped: dict[int, tuple[Cell, list[str]]] = {}
         self._after_blank = True
         try:
             for number, line in enumerate(self.lines, 1):
@@ -95,25 +93,31 @@ class Layout:
             raise
         self._require_headings(set(self.sections), len(self.lines))
         self._require_rows()
+        for cell, pieces in self._wrapped.values():
+            cell.value = squeeze(" ".join([cell.value, *pieces]))
 
     def fault(self, line: int, error: InputError) -> InputError:
         return error.at(f"{self.path}:{line}", self.lines[line - 1])
 
     def _read(self, number: int, line: str) -> None:
         content = line.strip()
-        indent = len(line[: len(line) - len(line.lstrip())].expandtabs())
-        if _FURNITURE.fullmatch(content):
+        section = self._section
+        row = _ROWS[section.name].match(content) if section else None
+        if not row and _FURNITURE.fullmatch(content):
             self._after_blank = True
             return
-        if self._last and indent > self._last.indent + 3 and not self._is_aligned_row(content):
-            self._last.pieces.append(content)
-        elif not self._open_section(number, content) and self._section:
-            self._read_row(self._section, number, indent, content)
+        indent = len(line[: line.index(content[0])].expandtabs())
+        hangs = self._last is not None and indent > self._last.indent + 3
+        if section and row and (not hangs or row["gap"] != " " or row["id"]):
+            self._add_cell(section, number, indent, row)
+        elif self._last and hangs:
+            self._continue(self._last, content)
+        elif not self._open_section(number, content) and section:
+            self._read_other(section, number, content)
         self._after_blank = False
 
-    def _is_aligned_row(self, content: str) -> bool:
-        row = self._section and _ROWS[self._section.name].match(content)
-        return bool(row and (row["gap"] != " " or "id" in row.groupdict()))
+    def _continue(self, cell: Cell, content: str) -> None:
+        self._wrapped.setdefault(cell.line, (cell, []))[1].append(content)
 
     def _open_section(self, number: int, content: str) -> bool:
         if not (heading := _HEADING.match(content)):
@@ -129,15 +133,13 @@ class Layout:
         self._last = None
         return True
 
-    def _read_row(self, section: Section, number: int, indent: int, content: str) -> None:
-        if row := _ROWS[section.name].match(content):
-            self._add_cell(section, number, indent, row)
-        elif not section.entries and _NOTHING.fullmatch(content):
+    def _read_other(self, section: Section, number: int, content: str) -> None:
+        if not section.entries and _NOTHING.fullmatch(content):
             section.says_none = True
         elif self._after_blank or self._could_be_a_row(content):
             raise self.fault(number, _unknown_row(section, content))
         elif self._last:
-            self._last.pieces.append(content)
+            self._continue(self._last, content)
         elif any(character.isdigit() for character in content):  # else, a wrapped heading
             raise self.fault(number, _unknown_row(section, content))
 
@@ -148,19 +150,19 @@ class Layout:
         )
 
     def _add_cell(self, section: Section, number: int, indent: int, row: re.Match[str]) -> None:
-        entry_id = row.groupdict().get("id", "")
+        entry_id, written, gap, value = row.groups()
         if not entry_id.startswith(prefix := ID_PREFIXES.get(section.name, "")):
             entry_id = entry_id.upper()
         if not entry_id.startswith(prefix):
             cause = f"{entry_id} is under {section.name}, where ids start with {prefix}-"
             raise self.fault(number, InputError(cause, "Move the row to its own section."))
-        label = " ".join(re.split(r"[\s_-]+", row["label"].lower())).replace("non b", "non-b")
+        label = written if written in LABELS[section.name] else _label(written)
         cells = section.entries.setdefault(entry_id, {})
-        aligned = row["gap"] not in (" ", "")
+        aligned = gap not in (" ", "")
         if label not in cells:
-            self._last = cells[label] = Cell(number, indent, aligned, [row["value"]])
+            self._last = cells[label] = Cell(number, indent, aligned, squeeze(value))
         elif self._last and self._last.aligned and not aligned and not entry_id:
-            self._last.pieces.append(row[0])  # wrapped prose that happens to start with a label
+            self._continue(self._last, row[0])  # wrapped prose that starts with a label
         else:
             what = f"the id {entry_id}" if entry_id else f"the row {label!r}"
             remedy = "Give each entry its own id." if entry_id else "Keep one of the two."
@@ -181,9 +183,17 @@ class Layout:
 
 def preamble(text: str) -> list[str]:
     """The lines of text above the first heading."""
-    lines = (line.translate(_TYPOGRAPHY).strip() for line in text.split("\n"))
+    lines = (_plain(line).strip() for line in text.split("\n"))
     above = takewhile(lambda line: not _HEADING.match(line), lines)
     return [line for line in above if not _FURNITURE.fullmatch(line)]
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else _TYPESET.sub(lambda found: _TYPOGRAPHY[found[0]], text)
+
+
+def _label(written: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", written.lower())).replace("non b", "non-b")
 
 
 def _section_name(heading: re.Match[str]) -> str:

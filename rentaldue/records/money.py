@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 from typing import Literal
 
 from rentaldue.errors import InputError
@@ -70,6 +71,7 @@ def settle_mark(values: Iterable[str]) -> DecimalMark | None:
     return forced.pop() if len(forced) == 1 else None
 
 
+@lru_cache(maxsize=1024)  # a ledger repeats its amounts
 def parse_money(text: str, mark: DecimalMark | None) -> Money:
     """A value that is one amount. `-1.50`, `1.50-`, `(1.50)` and `1.50 CR` are negative."""
     bare = " ".join(CURRENCY.sub(" ", text).upper().split())
@@ -112,6 +114,7 @@ def format_cents(cents: int, currency: str | None = "$") -> str:
     return f"{'-' if cents < 0 else ''}{unit}{whole:,}.{part:02d}"
 
 
+@lru_cache(maxsize=1024)  # a value is read once to settle the mark, and once more for itself
 def _meanings(text: str) -> dict[DecimalMark, Decimal]:
     spaced = re.sub(r"['\u2019\u00a0\u202f]", " ", text.strip())
     if not spaced or len(spaced) > MAX_NUMBER_CHARS:

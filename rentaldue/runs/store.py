@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -144,6 +144,9 @@ class Store:
         except BaseException:
             shutil.rmtree(run.folder, ignore_errors=True)
             raise
+
+    def runs_of(self, records: Iterable[RunRecord]) -> tuple[Run, ...]:
+        return tuple(self.find(record.run_id) for record in records)
 
     def find(self, name: str) -> Run:
         """A run by its id, or by the path of its folder."""

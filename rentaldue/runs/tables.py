@@ -50,29 +50,6 @@ def guard_table(records: Iterable[RunRecord]) -> Table:
     return [{"guard": name, "value": value or NOT_MEASURED} for name, value in values]
 
 
-def caveats(records: Iterable[RunRecord]) -> list[str]:
-    """What must be said beside these scores."""
-    notes = []
-    for record in records:
-        if not record.keyed:
-            notes.append("This corpus has no key, so there is no accuracy to report.")
-        elif record.keyed < record.population:
-            notes.append(f"The key covers {record.keyed} of {record.population} files.")
-        if record.corpus.warning:
-            notes.append(record.corpus.warning)
-        if record.arm == "resolver" and record.corpus.path is None:
-            notes.append("The resolver's score on the built-in, generated corpus proves little.")
-        if record.combined:
-            notes.append(
-                f"Resolver, asking {record.label} where unsure: {record.combined.right} of "
-                f"{record.keyed} right, {record.combined.silently_wrong} silently wrong. "
-                "That arm's own flags include the resolver's cross-check."
-            )
-        if record.cap_breaches:
-            notes.append(f"{record.label} broke the cap in {record.cap_breaches} replies.")
-    return list(dict.fromkeys(notes))
-
-
 def _guarded(record: RunRecord) -> str:
     return str(Rate.of(record.all_correct() or 0, record.keyed))
 
