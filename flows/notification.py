@@ -1,6 +1,7 @@
 """Telling others of an alarm: Prefect events, and a notification or webhook block."""
 
 from inspect import iscoroutine
+from typing import Any
 
 from prefect.blocks.abstract import NotificationBlock
 from prefect.blocks.core import Block
@@ -63,10 +64,13 @@ def _deliver(block: Webhook | NotificationBlock, text: str, report: Report) -> N
             "deviations": [each.model_dump(mode="json") for each in report.deviations],
             "changed_guards": [each.model_dump(mode="json") for each in report.changed_guards],
         }
-        if response := run_coro_as_sync(block.call(payload)):
-            response.raise_for_status()
+        run_coro_as_sync(_post(block, payload))
     else:
         with block.raise_on_failure():
             # Prefect's own blocks send at once here; a third party's may only be asynchronous.
             if iscoroutine(sending := block.notify(text, subject)):
                 run_coro_as_sync(sending)
+
+
+async def _post(block: Webhook, payload: dict[str, Any]) -> None:
+    (await block.call(payload)).raise_for_status()

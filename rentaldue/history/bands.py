@@ -11,10 +11,9 @@ from rentaldue.grading.rows import Stored
 from rentaldue.history.metrics import COUNTS, MEASURES, Count, Figure, Measure, Observation
 from rentaldue.history.paired import holm_levels, paired_p
 
-FAMILY_LEVEL = 0.1
-"""Holm's level over all the counts. The tests are discrete and move together, so false alarms are
-far rarer than this: benchmarks/alarm_rates.py measures them."""
 SPREADS_ALLOWED = 2
+OUTCLASSED = 1e-4
+"""Far below the alarm's levels, so that one lucky run does not become the standard."""
 
 
 class Band(Stored):
@@ -39,11 +38,17 @@ class Band(Stored):
 
 
 def pooled(earlier: Sequence[Observation]) -> list[Observation]:
-    """The runs that set the bands: the first, and each later one that was within them."""
+    """The runs that set the bands: the first, and each later one that was within them.
+
+    The first had no band to pass. If it proves far worse than the rest, as after an outage, it
+    leaves the pool, where it would hide every later regression.
+    """
     pool = list(earlier[:1])
     for run in earlier[1:]:
         if not breached(run, pool):
             pool.append(run)
+        while pool[1:] and any(test.p_value < OUTCLASSED for test, _ in _tests(pool[0], pool[1:])):
+            del pool[0]
     return pool
 
 
@@ -110,7 +115,8 @@ class _PairedTest:
 
 def _tests(run: Observation, pool: Sequence[Observation]) -> list[tuple[_PairedTest, float]]:
     tests = [_PairedTest(count, run, pool) for count in COUNTS if count.name in run.files]
-    levels = holm_levels({test.count.name: test.p_value for test in tests}, FAMILY_LEVEL)
+    p_values = {test.count.name: test.p_value for test in tests}
+    levels = holm_levels(p_values, {count.name: count.level for count in COUNTS})
     return [(test, levels[test.count.name]) for test in tests]
 
 

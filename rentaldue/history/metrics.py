@@ -21,6 +21,9 @@ class Count:
     """A count of files, in which each file either goes against the run or does not."""
 
     name: str
+    level: float
+    """Its share of the chance of a false alarm. The tests are discrete and move together, so false
+    alarms are far rarer than the sum of these: benchmarks/alarm_rates.py measures them."""
     miss: Callable[[GradedRow, Set[str]], str]
     """Why this row goes against the run, given its excused fields. Empty if it does not."""
     counts_misses: bool = False
@@ -49,11 +52,11 @@ def _cap_breach(row: GradedRow, _: Set[str]) -> str:
 
 
 COUNTS = (
-    Count("guarded.all_correct", lambda row, excused: causes(row.guarded, excused)),
-    Count("raw.all_correct", lambda row, excused: causes(row.raw, excused)),
-    Count("false_all_clears", _false_all_clear, counts_misses=True),
-    Count("answered", _unanswered, needs_key=False),
-    Count("cap_breaches", _cap_breach, counts_misses=True, needs_key=False),
+    Count("guarded.all_correct", 0.04, lambda row, excused: causes(row.guarded, excused)),
+    Count("raw.all_correct", 0.02, lambda row, excused: causes(row.raw, excused)),
+    Count("false_all_clears", 0.005, _false_all_clear, counts_misses=True),
+    Count("answered", 0.0025, _unanswered, needs_key=False),
+    Count("cap_breaches", 0.0025, _cap_breach, counts_misses=True, needs_key=False),
 )
 
 

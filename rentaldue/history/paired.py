@@ -27,12 +27,17 @@ def mcnemar_p(worse: int, better: int) -> float:
     return min(1.0, 2 * _at_least(max(worse, better), (0.5,) * (worse + better)))
 
 
-def holm_levels(p_values: Mapping[str, float], level: float) -> dict[str, float]:
-    """The level that each test is held to. It rejects if its p-value is no greater."""
-    levels, standing = {}, len(p_values)
-    for name in sorted(p_values, key=p_values.__getitem__):
-        levels[name] = level / standing
-        standing -= p_values[name] <= levels[name]
+def holm_levels(p_values: Mapping[str, float], shares: Mapping[str, float]) -> dict[str, float]:
+    """Weighted Holm: the level that each test is held to. It rejects if its p is no greater.
+
+    The shares add up to the family's level, and a test that rejects passes its own to the rest.
+    """
+    family = standing = sum(shares[name] for name in p_values)
+    levels = {}
+    for name in sorted(p_values, key=lambda name: p_values[name] / shares[name]):
+        levels[name] = shares[name] * (family / standing)
+        if p_values[name] <= levels[name]:
+            standing -= shares[name]
     return levels
 
 

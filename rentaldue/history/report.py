@@ -75,7 +75,7 @@ class SeriesReport(Stored):
     standing: Standing
     bands: tuple[Band, ...]
     left_out: tuple[str, ...]
-    """Earlier runs that were in breach, and so do not widen the bands."""
+    """Earlier runs that were out of line with the rest, and so do not widen the bands."""
     reproduced: tuple[str, ...]
     """The rescored runs that were checked, and gave their original's rows exactly."""
     deviations: tuple[Deviation, ...]
@@ -141,7 +141,7 @@ class Report(Stored):
             *map(str, self.changed_guards),
             *map(str, self.defects),
             *(
-                f"{series.label}: in breach, so left out of the bands: {', '.join(series.left_out)}"
+                f"{series.label}: too far out to widen the bands: {', '.join(series.left_out)}"
                 for series in self.series
                 if series.left_out
             ),
