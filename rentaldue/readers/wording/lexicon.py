@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, joined
 
 _SUFFIXES = ("ment", "ing", "ion", "ed", "ly")
 _SHORTEST_STEM = 3
@@ -32,7 +32,7 @@ class Lexicon:
         tagged, start = [], 0
         while start < len(tokens):
             end, tag = self._longest_entry(tokens, keys, start)
-            token = tokens[start] if end == start + 1 else _joined(tokens[start:end])
+            token = tokens[start] if end == start + 1 else joined(tokens[start:end])
             tagged.append(token.tagged(tag) if tag else token)
             start = end
         return tagged
@@ -102,9 +102,3 @@ def stem(word: str) -> str:
 @cache
 def _read(file: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))
-
-
-def _joined(tokens: Tokens) -> Token:
-    first = tokens[0]
-    raw = first.raw + "".join(token.gap + token.raw for token in tokens[1:])
-    return Token(" ".join(token.text for token in tokens), UNKNOWN, first.gap, raw)

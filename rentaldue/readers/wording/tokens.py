@@ -80,6 +80,12 @@ def _spelling(raw: str) -> tuple[str, str]:
     return "".join(char for char in letters if not unicodedata.combining(char)), UNKNOWN
 
 
+def joined(tokens: Tokens) -> Token:
+    first = tokens[0]
+    raw = first.raw + "".join(token.gap + token.raw for token in tokens[1:])
+    return Token(" ".join(token.text for token in tokens), UNKNOWN, first.gap, raw)
+
+
 def at(tokens: Tokens, index: int) -> Token:
     return tokens[index] if 0 <= index < len(tokens) else EDGE
 

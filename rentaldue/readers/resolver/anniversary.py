@@ -1,0 +1,136 @@
+"""Test 2: which anniversary a reference names, by its year, number, date or period."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
+from rentaldue.readers.resolver.marks import MARK, UNNAMED, digits_of, is_year, kind_of
+from rentaldue.readers.wording.lexicon import Lexicon, table
+from rentaldue.readers.wording.tokens import Token, Tokens, at, quoted, without
+from rentaldue.records.dates import anniversary_in
+from rentaldue.records.obligation import Obligation
+
+_TIME = Lexicon("names.time", "names.reference", exact=True)
+_ORDINALS = {
+    word: value for value, word in enumerate(table("common.order")["ordinal"].split(), start=1)
+}
+_NUMERALS: dict[str, int] = table("common.numerals")
+_SKIPPED = frozenset({"no", "number", "nbr", "#", "the", "on", "of", "st", "nd", "rd", "th"})
+_NEARBY_YEARS = 6
+"""How far off a year written in two digits may be."""
+_UNCLEAR = 0
+
+
+def judge_anniversary(reference: Tokens, obligation: Obligation) -> Finding:
+    """`reference` has its marks found, so the digits in an id are never taken for a year."""
+    words = _TIME.tag(reference)
+    words = without([w.tagged("skip") if w.text in _SKIPPED else w for w in words], "skip")
+    years = set(_years_named(words, obligation))
+    unclear = _UNCLEAR in years
+    years.discard(_UNCLEAR)
+    if obligation.anniversary.year in years:
+        if len(years) == 1:
+            return yes()
+        return yes(f"its reference names the anniversaries of {_listed(years)}", Reason.CONFLICT)
+    if years:
+        conflict = Reason.CONFLICT if len(years) > 1 else Reason.OTHER
+        return no(f"its reference names the anniversary of {_listed(years)}", conflict)
+    if unclear:
+        return unsure(f"it is not clear which anniversary {quoted(reference)} names")
+    return yes(reason=Reason.UNDATED)
+
+
+def _listed(years: set[int]) -> str:
+    return " and ".join(map(str, sorted(years)[:5]))
+
+
+def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
+    """The year of each anniversary that is named. The end of a period names none."""
+    period_open = False
+    for index, word in enumerate(words):
+        before = at(words, index - 1)
+        before = at(words, index - 2) if before.tag == "month" else before
+        year = _by_number(words, index, obligation)
+        if year is None and before.tag != "aside":
+            year = _by_calendar(words, index, obligation)
+            closes = before.tag == "ending" or "-" in word.gap or word.gap == "/"
+            if year is not None and closes and period_open:
+                year = None
+            elif year and before.tag == "ending":
+                year = _year_before_end(word, year, obligation)
+            period_open = year is not None or (period_open and word.tag in _WITHIN_PERIOD)
+        if word.tag == "another":
+            year = _UNCLEAR
+        if year is not None:
+            yield year
+
+
+_WITHIN_PERIOD = ("ending", "month", "fiscal")
+
+
+def _by_number(words: Tokens, index: int, obligation: Obligation) -> int | None:
+    word, before, after = words[index], at(words, index - 1), at(words, index + 1)
+    ordinal = word.text in _ORDINALS
+    number = _ORDINALS.get(word.text) or _NUMERALS.get(word.text)
+    if word.text.isdecimal() and len(word.text) <= 2:
+        number, ordinal = int(word.text), True
+    if number is None or (_is_short_year(word, obligation) and number != obligation.anniversary_no):
+        return None
+    if before.text == "twenty":
+        number += 20
+    beside = {before.tag if not word.after_pause else "", after.tag if ordinal else ""}
+    year = obligation.anniversary.year + number - obligation.anniversary_no
+    if "anniversary" in beside and after.tag != "month":
+        return year
+    if "year" in beside:  # lease year 4 starts on anniversary 3, but many count it as the fourth
+        return _UNCLEAR if number == obligation.anniversary_no + 1 else year
+    return None
+
+
+def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | None:
+    word, after = words[index], at(words, index + 1)
+    if word.days:
+        return _by_date(word.days, at(words, index - 1), obligation)
+    if is_year(word):
+        is_vintage = after.text in ("lease", "agreement", "amendment", "deed", "assignment", "rate")
+        old = int(word.text) <= obligation.effective.year or after.text != "lease"
+        return None if is_vintage and old else int(word.text)
+    if word.tag == MARK and kind_of(word.text) == UNNAMED:
+        return _by_run_of_digits(digits_of(word.text), obligation)
+    if _is_short_year(word, obligation) and after.tag != "month":
+        is_day = at(words, index - 1).tag == "month" and is_year(after)
+        return None if is_day else 2000 + int(word.text)
+    return None
+
+
+def _by_date(days: frozenset[date], before: Token, obligation: Obligation) -> int | None:
+    """A date that is no anniversary names none, unless the reference says that it is due then."""
+    for day in sorted(days):
+        if abs((day - anniversary_in(obligation.anniversary, day.year)).days) <= 1:
+            return None if day == obligation.effective and before.tag != "starting" else day.year
+    near = any(abs((day - obligation.anniversary).days) < 90 for day in days)
+    return None if near and before.tag not in ("starting", "ending") else _UNCLEAR
+
+
+def _by_run_of_digits(digits: str, obligation: Obligation) -> int | None:
+    """Such as 2627, 202606 or 20260601, where a bank's field had no room for more."""
+    for year in range(obligation.anniversary.year - 3, obligation.anniversary.year + 3):
+        day = anniversary_in(obligation.anniversary, min(max(year, 1), 9998))
+        forms = ("%Y%m%d", "%Y%m", "%y%m%d", "%m%d%y", "%d%m%y", "%m%d%Y", "%d%m%Y", "%m%Y", "%m%y")
+        periods = (f"{year % 100}{(year + 1) % 100}", f"{year}{(year + 1) % 100}")
+        if digits in periods or digits in {day.strftime(form).lstrip("0") for form in forms}:
+            return year
+    return None
+
+
+def _year_before_end(word: Token, year: int, obligation: Obligation) -> int:
+    """A year that ends on or just before an anniversary started on the one before."""
+    if not word.days:
+        return _UNCLEAR
+    return year - 1 if max(word.days) <= anniversary_in(obligation.anniversary, year) else _UNCLEAR
+
+
+def _is_short_year(word: Token, obligation: Obligation) -> bool:
+    if word.tag != "number" or len(word.text) != 2 or word.gap in (".", ","):
+        return False
+    return abs(2000 + int(word.text) - obligation.anniversary.year) <= _NEARBY_YEARS - 1

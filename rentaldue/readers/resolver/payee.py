@@ -1,0 +1,86 @@
+"""Test 4: whether the money went to the party entitled to it on the line's date."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import date
+
+from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
+from rentaldue.readers.resolver.names import Likeness, Name, compare
+from rentaldue.readers.resolver.succession import Party, Role
+from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.tokens import Tokens, quoted, split, tags, without
+
+PAYEE = Lexicon("names.payee", exact=True)
+_BETWEEN_NAMES = ("on_behalf", "trading_as")
+_MOST_COMPARED = 50
+
+
+class Payees:
+    def __init__(self, parties: Mapping[Name, Party]) -> None:
+        self._parties = parties
+        self._by_initial: dict[str, list[Name]] = defaultdict(list)
+        for name in parties:
+            for initial in {word[0] for word in name.words}:
+                self._by_initial[initial].append(name)
+
+    def judge(self, payee: Tokens, paid_on: date) -> Finding:
+        likeness, party = self._closest(Name.of(payee))
+        if likeness >= Likeness.SAME:
+            return _entitled(party, paid_on, quoted(payee))
+        words = PAYEE.tag(payee)
+        through_agent = bool(tags(words) & {"agent", "on_behalf"})
+        reason = Reason.AGENT if through_agent else Reason.OTHER
+        for part in reversed(parts_of(words)):
+            part_likeness, party = self._closest(part)
+            if part_likeness >= Likeness.SAME:
+                found = _entitled(party, paid_on, quoted(payee))
+                return Finding(found.holds, found.detail, reason if through_agent else found.reason)
+            likeness = max(likeness, part_likeness)
+        if likeness is Likeness.SIMILAR:
+            return unsure(f"its payee {quoted(payee)} is like a party's name, but not it", reason)
+        if names_nobody(words):
+            return unsure(f"its payee {quoted(payee)} does not show whom the money was for", reason)
+        return no(f"its payee {quoted(payee)} is not a party to the agreement")
+
+    def _closest(self, written: Name) -> tuple[Likeness, list[Party]]:
+        """The parties that the name fits best."""
+        initial = written.telling[0][0] if written.telling else ""
+        fits: dict[Likeness, list[Party]] = defaultdict(list)
+        for name in self._by_initial.get(initial, [])[:_MOST_COMPARED]:
+            fits[compare(written, name)].append(self._parties[name])
+        best = max(fits, default=Likeness.DIFFERENT)
+        return best, fits[best]
+
+
+def names_nobody(words: Tokens) -> bool:
+    """True of a blank payee, of "the lessor", and of a bank with no customer's name beside it."""
+    only_role = not Name.of(without(words, "role")).words
+    return only_role or ("agent" in tags(words) and len(parts_of(words)) < 2)
+
+
+def parts_of(words: Tokens) -> list[Name]:
+    """The names in "First Bank, for the credit of Alder Ltd"."""
+    parts = split(words, lambda _, word: word.tag in _BETWEEN_NAMES or word.after_pause)
+    names = (Name.of(without(part, *_BETWEEN_NAMES, "several")) for part in parts)
+    return [name for name in names if name.words]
+
+
+def _entitled(parties: list[Party], paid_on: date, payee: str) -> Finding:
+    findings = [_entitled_as(party, paid_on, payee) for party in parties]
+    if len({finding.holds for finding in findings}) > 1:
+        return unsure(f"its payee {payee} fits more than one party")
+    return findings[0] if findings[0].holds is not Holds.YES else findings[-1]
+
+
+def _entitled_as(party: Party, paid_on: date, payee: str) -> Finding:
+    earliest, latest = party.sold_between
+    if party.role is Role.HOLDER:
+        return yes()
+    if party.role is Role.AGENT:
+        return yes(reason=Reason.AGENT)
+    if party.role is Role.FORMER and party.bought_on <= paid_on <= earliest:
+        return yes()
+    if party.role is Role.FORMER and paid_on > latest:
+        when = f"on {latest}" if earliest == latest else f"by {latest}"
+        return no(f"its payee {payee} had assigned the agreement {when}")
+    return unsure(f"the register note leaves open whether {payee} held the agreement on {paid_on}")

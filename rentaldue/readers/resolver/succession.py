@@ -1,0 +1,208 @@
+"""Changes of party in the register note: who else has held the agreement, and until when."""
+
+from calendar import monthrange
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import Enum, auto
+
+from rentaldue.readers.resolver.marks import is_year
+from rentaldue.readers.resolver.names import Likeness, Name, compare
+from rentaldue.readers.resolver.note import NAME, Note
+from rentaldue.readers.wording.tokens import Token, Tokens, at, split, tags, without
+from rentaldue.records.dates import MONTHS
+
+_TRANSFERS = frozenset({"sell", "buy"})
+_CHANGES = _TRANSFERS | {"rename", "succession"}
+_ASIDE = ("article", "chatter", "unknown")
+
+
+class Role(Enum):
+    HOLDER = auto()
+    """The counterparty, under any of its names."""
+    FORMER = auto()
+    AGENT = auto()
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    role: Role
+    sold_between: tuple[date, date] = (date.min, date.max)
+    """The earliest and latest day on which a former party may have assigned."""
+    bought_on: date = date.min
+
+
+def read_parties(note: Note, counterparty: tuple[Name, ...]) -> dict[Name, Party]:
+    """Every party that the counterparty row or the note names, with what the note makes of it."""
+    reader = _Succession(counterparty)
+    for statement in _statements(note.sentences):
+        reader.read(statement)
+    return reader.finish()
+
+
+class _Succession:
+    def __init__(self, counterparty: tuple[Name, ...]) -> None:
+        self._counterparty = counterparty
+        self._parties = dict.fromkeys(counterparty, Party(Role.HOLDER))
+        self._same: list[tuple[Name, Name]] = []
+        self._last_buyer: Name | None = None
+
+    def read(self, statement: Tokens) -> None:
+        named = {i: self._name(t) for i, t in enumerate(statement) if t.tag == NAME}
+        changes = _changes(statement)
+        if changes & _TRANSFERS:
+            self._read_transfer(statement, named)
+        elif "rename" in changes or ("formerly" in {token.text for token in statement}):
+            others = [name for name in named.values() if name not in self._counterparty]
+            has_both = len(others) > 1 and len(others) == len(named)
+            anchor = others[-1] if has_both else self._counterparty[0]
+            self._same += [(name, anchor) for name in others if name != anchor]
+        elif role := _other_role(tags(statement)):
+            for name in named.values():
+                self._parties.setdefault(name, Party(role))
+
+    def finish(self) -> dict[Name, Party]:
+        for old, new in (*self._same, *reversed(self._same)):
+            for name, other in ((old, new), (new, old)):
+                known = self._parties.get(name)
+                if other in self._parties and (known is None or known.role is Role.UNCLEAR):
+                    self._parties[name] = self._parties[other]
+        for pair in self._same:  # two old names, and nothing says that either sold
+            for name in pair:
+                self._parties.setdefault(name, Party(Role.HOLDER))
+        return self._parties
+
+    def _name(self, token: Token) -> Name:
+        name = Name.of([token])
+        alike = (
+            held
+            for held in self._counterparty
+            if compare(name, held) >= Likeness.SAME
+            and (name.forms <= held.forms or not held.forms or name.words != held.words)
+        )
+        return next(alike, name)
+
+    def _read_transfer(self, statement: Tokens, named: dict[int, Name]) -> None:
+        sellers, buyers, previous = [], [], None
+        for index, name in named.items():
+            if (previous and at(statement, index - 1).tag == "rename") or (
+                previous and at(statement, index - 1).text == "formerly"
+            ):
+                self._same.append((name, previous))
+            elif _is_buyer(statement, index):
+                buyers.append(name)
+            else:
+                sellers.append(name)
+            previous = name
+        if not sellers and self._last_buyer:
+            sellers = [self._last_buyer]
+        when = _when(statement)
+        settled = not tags(statement) & {"hedge", "undone", "partly"}
+        outsiders = [name for name in buyers if name not in self._counterparty]
+        for name in sellers:
+            if name not in self._counterparty:
+                bought_on = self._parties.get(name, Party(Role.FORMER)).bought_on
+                span = when if settled else (when[0], date.max)
+                self._parties[name] = Party(Role.FORMER, span, bought_on)
+            elif outsiders and settled and when[0] > date.min:  # the register has not caught up
+                self._parties[name] = Party(Role.FORMER, (when[0], date.max))
+        for name in outsiders:
+            party = self._parties.get(name, Party(Role.UNCLEAR))
+            self._parties[name] = replace(party, bought_on=when[0])
+        self._last_buyer = outsiders[-1] if outsiders else None
+
+
+def _other_role(said: set[str]) -> Role | None:
+    if "agency" in said and not said & {"not", "former", "hedge", "undone"}:
+        return Role.AGENT
+    return None if said & {"elsewhere", "excluded", "other_id"} else Role.UNCLEAR
+
+
+def _statements(sentences: list[list[Token]]) -> Iterator[list[Token]]:
+    """One change to a statement, though its parties and date may be in neighbouring sentences."""
+    pending: list[Token] = []
+    for sentence in sentences:
+        for part in _one_change_each(sentence):
+            if pending and len(pending) < 60 and _completes(pending, part):
+                pending += part
+            else:
+                yield pending
+                pending = list(part)
+    yield pending
+
+
+def _one_change_each(sentence: Tokens) -> Iterator[list[Token]]:
+    phrases = split(sentence, lambda _, token: token.after_pause or token.tag == "joiner")
+    part: list[Token] = []
+    said: set[str] = set()
+    for phrase in phrases:
+        is_another = _changes(phrase) or {"toward", NAME, "date"} <= tags(phrase)
+        if is_another and said & _CHANGES and {NAME, "date"} <= said and NAME in tags(phrase):
+            yield part
+            continued = [] if _changes(phrase) else [t for t in part if t.tag in _CHANGES][:1]
+            part, said = continued, tags(continued)
+        part += phrase
+        said |= tags(phrase)
+    yield part
+
+
+def _completes(statement: Tokens, more: Tokens) -> bool:
+    has, adds = tags(statement), tags(more)
+    changes, further = _changes(statement), _changes(more)
+    if not changes:
+        return bool(further) and NAME in has and (NAME not in adds or "former" in has)
+    if further:
+        return NAME not in has or (NAME not in adds and "date" not in has & adds)
+    lacks_date = (
+        bool(changes & _TRANSFERS) and "date" in adds and ("date" not in has or "effective" in adds)
+    )
+    return (
+        lacks_date
+        or (NAME in adds and NAME not in has)
+        or (bool(changes & _TRANSFERS) and {"former", NAME} <= adds)
+        or (NAME not in adds and "undone" in adds)
+    )
+
+
+def _changes(statement: Tokens) -> set[str]:
+    """The kinds of change that the statement asserts. "No transfer of interest" asserts none."""
+    asserted, denied = set(), False
+    for token in statement:
+        denied = token.tag == "not" or (denied and not token.after_pause and token.tag != NAME)
+        denied |= token.text in ("rather than", "instead of")
+        if token.tag in _CHANGES and not denied:
+            asserted.add(token.tag)
+    return asserted
+
+
+def _is_buyer(statement: Tokens, index: int) -> bool:
+    before = without(statement[max(index - 4, 0) : index], *_ASIDE)
+    lead = at(before, len(before) - 1)
+    if lead.tag in ("toward", "away") or lead.text.endswith((" to", " from")):
+        return lead.tag == "toward" or lead.text.endswith(" to")
+    if lead.text == "by":
+        return "buy" in tags(statement[max(index - 12, 0) : index])
+    if lead.text == "assignee" or lead.text.startswith("new "):
+        return True
+    following = (token.tag for token in statement[index + 1 : index + 8])
+    return next((tag for tag in following if tag in (*_TRANSFERS, NAME)), "") == "buy"
+
+
+def _when(statement: Tokens) -> tuple[date, date]:
+    """The earliest and latest day that the statement allows for its change."""
+    spans: dict[str, list[date]] = {"effective": [], "": [], "recorded": []}
+    for index in range(len(statement)):
+        cues = [t.tag for t in statement[max(index - 4, 0) : index] if t.tag in (*spans, "date")]
+        spans[cues[-1] if cues and cues[-1] in spans else ""] += _days(statement, index)
+    days = spans["effective"] or spans[""] or spans["recorded"]
+    return (min(days), max(days)) if days else (date.min, date.max)
+
+
+def _days(statement: Tokens, index: int) -> list[date]:
+    token = statement[index]
+    if not is_year(token):
+        return list(token.days)
+    year, month = int(token.text), at(statement, index - 1).text[:3]
+    first, last = (MONTHS.index(month) + 1,) * 2 if month in MONTHS else (1, 12)
+    return [date(year, first, 1), date(year, last, monthrange(year, last)[1])]
