@@ -32,10 +32,10 @@ def write_portfolio(folder: Path, agreements: int) -> None:
     ]
     ledger: list[list[object]] = [["Date", "Num", "Name", "Memo", "Amount", "Status"]]
     for number in range(agreements):
-        lease, tract = f"OG-{100000 + number}", f"Tract {number % 2500 + 1}"
+        lease, tract = f"OG-{100000 + number}", f"Tract {number % 900 + 1}"
         lessor = name("Ranch LLC") if number % 5 else "Great Basin Land Company"
         if lessor.startswith("Great"):
-            tract = f"Tract {number // 5 + 1}"
+            tract = f"Tract {number // 5 + 3001}"
         start, acres = date(2015, 3, 1) + timedelta(chance.randrange(300)), chance.randint(10, 900)
         register.append([lease, lessor, start, "12.50", acres, 30, f"covers {tract}"])
         for year in range(YEAR - 9, YEAR + 1):

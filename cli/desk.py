@@ -1,5 +1,6 @@
 """`rentaldue import` and `rentaldue confirm`: spreadsheets in, and decisions back."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -79,7 +80,7 @@ def import_sheets(
         tables = imported.tie_out.tables
         write_text(save_mapping, mapping_text({table.name: table.dialect for table in tables}))
         say(f"Wrote {save_mapping}")
-    say(f"Next: rentaldue review {out} --out worklist.xlsx")
+    say(f"Next: rentaldue review {shlex.quote(str(out))} --out worklist.xlsx")
 
 
 def confirm(worklist: Path, /, *, corpus: Path | None = None) -> int:

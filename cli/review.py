@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,7 +24,7 @@ def review(
     verbose: bool = False,
     model: bool = False,
     ask_all: Annotated[bool, Parameter(name="--all")] = False,
-    max_usd: float | None = None,
+    max_usd: Decimal | None = None,
     max_calls: int | None = None,
     yes: bool = False,
     as_json: AsJson = False,

@@ -63,15 +63,12 @@ def _explanation(item: Item, in_full: bool) -> Iterator[tuple[str, str]]:
         yield "  ", f"cites: {squeeze(row.citation)}"
     for raised in row.flags:
         yield "  ", f"flag {raised.flag}: {raised.detail}"
-    lines = {line.id: line for line in item.finding.ledger}
-    nearest = sorted(
-        row.rejected, key=lambda one: abs(lines[one.id].date - item.finding.anniversary)
-    )
-    shown = nearest if in_full else nearest[:MOST_REJECTED_LINES]
+    rejections = item.finding.rejections()
+    shown = rejections if in_full else rejections[:MOST_REJECTED_LINES]
     for rejection in shown:
-        yield "  ", f"rejected {lines[rejection.id].describe()}: {rejection.detail}"
-    if len(shown) < len(nearest):
-        yield "  ", f"and {len(nearest) - len(shown):,} more rejected lines"
+        yield "  ", f"rejected {rejection}"
+    if len(shown) < len(rejections):
+        yield "  ", f"and {len(rejections) - len(shown):,} more rejected lines"
     for remark in (opinion and not opinion.disagree and opinion.describe(), item.sign_off):
         if remark:
             yield "  ", remark

@@ -1,8 +1,9 @@
 """Reviewing files one by one. `examine` is pure, so it can run in any process or on any host."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from datetime import date
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from rentaldue.parallel import on_every_core
 from rentaldue.readers.resolver import resolve
 from rentaldue.readers.second_opinion import SecondOpinion
 from rentaldue.readers.terms import read_terms
+from rentaldue.readers.wording.tokens import quote
 from rentaldue.records.corpus import obligation_paths
 from rentaldue.records.money import format_cents
 from rentaldue.records.obligation import Obligation
@@ -19,7 +21,17 @@ from rentaldue.records.text import read_text
 from rentaldue.standard.row import Row
 from rentaldue.storage import digest
 
-_NOT_FACTS = frozenset({"title", "prepared", "source", "lines", "path", "text", "day_order"})
+# Stored decisions hold a digest of these, so changing the lists reopens every one.
+_TERM_FACTS = attrgetter(
+    "agreement_id", "counterparty", "effective", "term_ends", "per_unit", "rate", "quantity",
+    "payment_due", "grace", "clause", "note", "anniversary", "anniversary_no", "non_business_days",
+)  # fmt: skip
+_EVENT_FACTS = attrgetter(
+    "id", "kind_text", "effective", "in_force_to", "description", "instrument"
+)
+_PAYMENT_FACTS = attrgetter(
+    "id", "date", "cents", "currency", "reference", "payee", "instrument", "status"
+)
 
 
 class LedgerLine(NamedTuple):
@@ -46,7 +58,8 @@ class LedgerLine(NamedTuple):
         return self.date, self.cents, *map(str.casefold, words)
 
     def describe(self) -> str:
-        facts = (str(self.date), format_cents(self.cents, self.currency), self.source)
+        reference = self.reference and quote(self.reference)
+        facts = (str(self.date), format_cents(self.cents, self.currency), reference, self.source)
         return f"{self.id} ({', '.join(filter(None, facts))})"
 
 
@@ -57,6 +70,7 @@ class Finding:
     path: str
     text: str
     row: Row
+    facts: str
     agreement_id: str
     counterparty: str
     anniversary: date
@@ -71,6 +85,12 @@ class Finding:
     @property
     def counted(self) -> list[LedgerLine]:
         return [line for line in self.ledger if line.id in self.row.payment_ids]
+
+    def rejections(self) -> list[str]:
+        """Each rejected line with the reason, the nearest to the anniversary first."""
+        reasons = {rejection.id: rejection.detail for rejection in self.row.rejected}
+        nearest = sorted(self.ledger, key=lambda line: abs(line.date - self.anniversary))
+        return [f"{line.describe()}: {reasons[line.id]}" for line in nearest if line.id in reasons]
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +112,7 @@ def examine(path: str, text: str) -> Finding | Unreadable:
         path,
         text,
         row,
+        facts_of(obligation),
         obligation.agreement_id,
         obligation.counterparty,
         obligation.anniversary,
@@ -123,13 +144,6 @@ def examine_paths(paths: Iterable[Path]) -> list[Finding | Unreadable]:
 
 def facts_of(obligation: Obligation) -> str:
     """A digest of all that a decision rests on. Layout, order, case and sources are no part."""
-    return digest(_facts(obligation))[:16]
-
-
-def _facts(value: Any) -> Any:
-    if is_dataclass(value):
-        names = (one.name for one in fields(value) if one.name not in _NOT_FACTS)
-        return {name: _facts(getattr(value, name)) for name in names}
-    if isinstance(value, tuple):
-        return {entry.id: _facts(entry) for entry in value}
-    return str(value).casefold()
+    entries = [*map(_EVENT_FACTS, obligation.events), *map(_PAYMENT_FACTS, obligation.ledger)]
+    facts = (_TERM_FACTS(obligation), *sorted(entries, key=lambda entry: entry[0]))
+    return digest(["\n".join(map(str, one)).casefold() for one in facts])[:16]

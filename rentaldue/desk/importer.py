@@ -21,9 +21,10 @@ from rentaldue.desk.sheets.columns import EVENTS, LEDGER, REGISTER, Schema
 from rentaldue.desk.sheets.conventions import Conventions
 from rentaldue.desk.sheets.events import Events, read_events
 from rentaldue.desk.sheets.ledger import Line, read_ledger
+from rentaldue.desk.sheets.locate import read_table
 from rentaldue.desk.sheets.mapping import Dialect, MoneyOut, read_mapping
 from rentaldue.desk.sheets.register import Agreement, id_key, read_register
-from rentaldue.desk.sheets.table import SetAside, Table, read_table
+from rentaldue.desk.sheets.table import SetAside, Table
 from rentaldue.desk.tie_out import TableSummary, Tally, TieOut
 from rentaldue.errors import InputError
 from rentaldue.records.text import MAX_OBLIGATION_BYTES
@@ -105,15 +106,15 @@ def _read_books(job: ImportJob) -> _Books:
     agreements = [replace(one, currency=one.currency or dialect.currency) for one in agreements]
     due = _with_an_anniversary(register, agreements, job.year)
     summaries = [_summary(register, dialect, register_conventions)]
+    known = {id_key(one.id) for one in agreements}
     events: Events = {}
     if job.events:
         table, dialect = table_at(job.events, EVENTS)
-        known = {id_key(one.id) for one in agreements}
         events, conventions = read_events(table, dialect, known, register_conventions.mark)
         summaries.append(_summary(table, dialect, conventions))
     portfolio = Portfolio(agreements, job.year)
     table, dialect = table_at(job.ledger, LEDGER)
-    ledger = read_ledger(table, dialect, portfolio.concerns)
+    ledger = read_ledger(table, dialect, known, portfolio.concerns)
     days = [line.date for line in ledger.lines]
     table.notes.insert(0, f"Its rows run from {min(days)} to {max(days)}.")
     summaries.append(_summary(table, dialect, ledger.conventions, ledger.money_out))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rentaldue.desk.decisions import Decision, corpus_of, read_history
-from rentaldue.desk.findings import Finding, Unreadable, facts_of
+from rentaldue.desk.findings import Finding, Unreadable
 from rentaldue.desk.items import Item, Priority
 from rentaldue.records.obligation import Obligation
 from rentaldue.standard.row import RaisedFlag, Row, make_row
@@ -60,9 +60,11 @@ def reconcile(results: Iterable[Finding | Unreadable], as_of: date | None = None
 
 
 def _with_decision(item: Item, decision: Decision) -> Item:
-    obligation = item.finding.obligation()
-    if decision.facts != facts_of(obligation):
+    if decision.facts != item.finding.facts:
         return replace(item, reopened=decision)
+    if decision.reading == item.row.reading:
+        return replace(item, decision=decision)
+    obligation = item.finding.obligation()
     return replace(_with_row(item, _decided_row(item.row, obligation, decision)), decision=decision)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rentaldue.desk.decisions import corpus_of, read_history
 from rentaldue.desk.sheets.columns import Column, Schema
+from rentaldue.desk.sheets.locate import read_table
 from rentaldue.desk.sheets.mapping import Dialect
-from rentaldue.desk.sheets.table import read_table
 from rentaldue.desk.spreadsheet import Field
 from rentaldue.errors import InputError
 from rentaldue.standard.engine import Reading

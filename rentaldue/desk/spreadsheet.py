@@ -23,9 +23,10 @@ Value = str | int | Decimal | date | None
 MAX_CELL_CHARS = 32_000
 MAX_LINES_SHOWN = 8
 POINTS_PER_LINE = 13.5
+PRINTED_WIDTH = 250
 HEADING_FILL, ENTRY_HEADING_FILL, ENTRY_FILL = "1F3864", "7F6000", "FFF9E5"
 
-_NUMBER_FORMATS = {Decimal: "#,##0.00;[Red]-#,##0.00", date: "yyyy-mm-dd", int: "0"}
+_NUMBER_FORMATS = {Decimal: "#,##0.00_);-#,##0.00_)", date: "yyyy-mm-dd", int: "0"}
 _FORMULA_START = re.compile(r"\s*[=+\-@]")
 
 
@@ -104,8 +105,8 @@ class _SheetWriter:
         from openpyxl.utils import get_column_letter
         from openpyxl.worksheet.datavalidation import DataValidation
 
-        page, last_row = self._page, len(self._sheet.rows) + 1
-        for number, one in enumerate(self._sheet.fields, 1):
+        page, fields, last_row = self._page, self._sheet.fields, len(self._sheet.rows) + 1
+        for number, one in enumerate(fields, 1):
             letter = get_column_letter(number)
             page.column_dimensions[letter].width = one.width + 2
             page.column_dimensions[letter].hidden = not one.width
@@ -117,19 +118,24 @@ class _SheetWriter:
                 page.data_validations.append(advice)
         page.auto_filter.ref = f"A1:{letter}{last_row}"
         page.freeze_panes = f"{get_column_letter(self._sheet.frozen_columns + 1)}2"
-        page.row_dimensions[1].height = 3 * POINTS_PER_LINE
+        page.row_dimensions[1].height = 2.5 * POINTS_PER_LINE
         page.sheet_properties.pageSetUpPr.fitToPage = True
         page.page_setup.orientation, page.page_setup.fitToHeight = "landscape", 0
+        page.page_setup.fitToWidth = math.ceil(sum(one.width for one in fields) / PRINTED_WIDTH)
+        page.page_margins.left = page.page_margins.right = 0.4
         page.print_title_rows = "1:1"
+        if frozen := self._sheet.frozen_columns:
+            page.print_title_cols = f"A:{get_column_letter(frozen)}"
 
     def _heading(self, column: Field) -> Any:
-        from openpyxl.styles import Font
+        from openpyxl.styles import Alignment, Font
 
         cell = self._styled(str, ENTRY_HEADING_FILL if column.prompt else HEADING_FILL)
         cell.value, cell.font = (
             column.heading,
             Font(name="Calibri", size=10, bold=True, color="FFFFFF"),
         )
+        cell.alignment = Alignment(horizontal="center", vertical="center", wrap_text=True)
         return cell
 
     def _cell(self, column: Field, value: Value) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rentaldue.desk.findings import LedgerLine, Unreadable, facts_of
+from rentaldue.desk.findings import LedgerLine, Unreadable
 from rentaldue.desk.folder import read_unmatched
 from rentaldue.desk.items import Item, Priority
 from rentaldue.desk.reconciliation import Reconciliation
@@ -132,7 +132,6 @@ def _rows(reconciliation: Reconciliation) -> Iterator[list[Value]]:
 
 def _cells(item: Item) -> dict[str, Value]:
     row, finding = item.row, item.finding
-    lines = {line.id: line for line in finding.ledger}
     sources = [f"{line.id}: {line.source}" for line in finding.counted if line.source]
     return {
         "Priority": item.priority.value,
@@ -150,13 +149,11 @@ def _cells(item: Item) -> dict[str, Value]:
         "Why": item.summary,
         "Flags": "\n".join(f"{raised.flag}: {raised.detail}" for raised in row.flags),
         "Cited line": squeeze(row.citation or ""),
-        "Rejected lines": "\n".join(
-            f"{lines[one.id].describe()}: {one.detail}" for one in row.rejected
-        ),
+        "Rejected lines": "\n".join(finding.rejections()),
         "Source rows": "\n".join([finding.source or Path(finding.path).name, *sources]),
         "Signed off": item.sign_off,
         PATH: str(Path(finding.path).absolute()),
-        SEAL: seal(facts_of(finding.obligation()), row.reading, item.concerns),
+        SEAL: seal(finding.facts, row.reading, item.concerns),
         "Lines counted": "\n".join(row.payment_ids) or "none",
         "Condition": row.condition.value if row.condition else "none",
     }
@@ -164,7 +161,7 @@ def _cells(item: Item) -> dict[str, Value]:
 
 def _unmatched(reconciliation: Reconciliation) -> Iterator[list[Value]]:
     """Lines that were offered and count for nothing, then those that were never offered."""
-    items = reconciliation.items
+    items = reconciliation.by_urgency()
     settled = {line.identity for item in items for line in item.finding.counted}
     for item in items:
         rejections = {one.id: one for one in item.row.rejected}
@@ -176,8 +173,8 @@ def _unmatched(reconciliation: Reconciliation) -> Iterator[list[Value]]:
             ):
                 continue
             settled.add(line.identity)
-            why = rejection.detail if rejection else "A decision or a second reader left it out."
-            yield _unmatched_row(line, f"Offered to {item.row.file_id}. {why}")
+            why = rejection.detail if rejection else "a decision or a second reader left it out"
+            yield _unmatched_row(line, f"Offered to {item.row.file_id}, but {why}.")
     for corpus in reconciliation.corpora():
         for line, reason in read_unmatched(corpus):
             yield _unmatched_row(line, reason)
@@ -202,6 +199,7 @@ def _guide(reconciliation: Reconciliation, path: Path) -> Sheet:
         ["Deadline", "The last day of grace."],
         ["Difference", "Paid less due."],
         *([f"Priority: {name}", meaning] for name, (_, meaning) in _PRIORITIES.items()),
+        ["Verdict", "The first of the next six that applies. It ignores today's date."],
         *([f"Verdict: {one}", _sentence(one.meaning)] for one in Verdict),
         *([f"Flag: {one}", _sentence(one.meaning)] for one in Flag),
     ]

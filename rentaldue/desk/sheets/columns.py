@@ -163,7 +163,7 @@ LEDGER = Schema(
             _each("payment, pmt, check, paid, transaction", "amount")
             + ", amount paid, amount in doc curr, amount in local cur, amount in local currency, "
             "gross amount, gross, total amount, total, net amount, original amount, net, value, "
-            "sum, betrag, montant, importe",
+            "sum, paid, betrag, montant, importe",
             r"^(?!.*\b(tax|vat|cleared|discount|due|open|debit|credit)\b).*\bamount\b",
             required=True,
         ),

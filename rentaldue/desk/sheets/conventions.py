@@ -29,6 +29,7 @@ ORDER_NAMES = {DayOrder.DAY_FIRST: "day first", DayOrder.MONTH_FIRST: "month fir
 
 _DAY_NUMBER = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
 _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,17})?e[-+]?[01]?\d", re.IGNORECASE | re.ASCII)
+_FLOAT_NOISE = re.compile(r"(?<!\d)(\d{1,13})([.,])(\d\d(?:0{6}|9{6})\d{1,9})(?!\d)", re.ASCII)
 _DATE_IN_TEXT = re.compile(r"(?<![\w/.-])\d\d?(?:/\d\d?/\d\d(?:\d\d)?|\.\d\d?\.\d{4})(?![\w/-])")
 _SEPARATED = re.compile(r"\d+[.,]\d+|\d{1,3}(?:\D\d{3})+(?:[.,]\d+)?", re.ASCII)
 _CHOOSE_ORDER = "No row settles it. Say which with --date-order dmy or --date-order mdy."
@@ -65,7 +66,7 @@ class Conventions:
         return text
 
     def money(self, text: str) -> Money:
-        text = without_exponent(text)
+        text = without_float_marks(text)
         try:
             return parse_money(text, "." if isinstance(text, Typed) else self.mark)
         except InputError as error:
@@ -108,7 +109,7 @@ def settle(
         cell
         for column in numbers
         for record in records
-        if not isinstance(cell := without_exponent(table.cell(record, column)), Typed)
+        if not isinstance(cell := without_float_marks(table.cell(record, column)), Typed)
     }
     order = _order_of(table, days)
     if any(_DAY_NUMBER.fullmatch(text) for text in days):
@@ -143,9 +144,14 @@ def _currency_in(figure: str, *headings: str) -> str | None:
     return headed if headed and own in (None, "$") and headed[-1] == "D" else own or headed
 
 
-def without_exponent(text: str) -> str:
-    """1.25E+03, as a program may write 1250."""
-    return Typed(f"{Decimal(text):f}") if _EXPONENT.fullmatch(text) else text
+def without_float_marks(text: str) -> str:
+    """A program may write 1250 as 1.25E+03, and 742.19 as 742.1900000000001."""
+    if _EXPONENT.fullmatch(text):
+        return Typed(f"{Decimal(text):f}")
+    if not isinstance(text, Typed) and (noise := _FLOAT_NOISE.search(text)):
+        cents = Decimal(f"{noise[1]}.{noise[3]}").quantize(Decimal("0.01"))
+        return text.replace(noise[0], str(cents).zfill(len(noise[1]) + 3).replace(".", noise[2]))
+    return text
 
 
 def _order_of(table: Table, days: dict[str, Record]) -> DayOrder | None:

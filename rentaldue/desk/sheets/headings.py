@@ -27,8 +27,8 @@ def place_columns(
     free = {at: words for at, heading in enumerate(headings) if (words := words_of(heading))}
     found: Places = {}
     for name, given in named.items():
-        wanted = {heading.casefold() for heading in given}
-        found[name] = [at for at, heading in enumerate(headings) if heading.casefold() in wanted]
+        folded = [heading.casefold() for heading in headings]
+        found[name] = [folded.index(one.casefold()) for one in given if one.casefold() in folded]
     open_columns = [column for column in schema.columns if column.name not in named]
     for match in (_by_synonym, _by_hint):
         for column in open_columns:
@@ -37,7 +37,9 @@ def place_columns(
             if column.name not in found and (places := match(column, left)):
                 found[column.name] = places
     _borrow_description_as_payee(found, free, named)
-    rivals = {name: at for name, at in found.items() if len(at) > 1 and name not in JOINED}
+    rivals = {
+        name: at for name, at in found.items() if len(at) > 1 and name not in (*JOINED, *named)
+    }
     return {name: places for name, places in found.items() if places}, rivals
 
 
@@ -48,7 +50,9 @@ def missing_columns(schema: Schema, found: Places) -> list[str]:
 
 def words_of(heading: str) -> str:
     """A heading in plain lower-case words: `ChequeNumber (bank)` gives `check no`."""
-    plain = unicodedata.normalize("NFKD", heading[:80]).replace("#", " no ")
+    plain = (
+        unicodedata.normalize("NFKD", heading[:80]).replace("#", " no ").replace("$/", "rate per ")
+    )
     plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold()
     plain = re.sub(r"[\u0300-\u036f]|(?<=.)[(\[].*[)\]]", "", plain)
     return " ".join(_SPELT.get(word, word) for word in re.findall(r"[^\W_]+|[√✓]", plain))

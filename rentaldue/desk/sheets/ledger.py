@@ -1,34 +1,34 @@
 """The ledger's rows as dated lines, with money going out positive."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
 from rentaldue.desk.sheets.conventions import Conventions, currency_of, settle
 from rentaldue.desk.sheets.ids import Ids
+from rentaldue.desk.sheets.ledger_columns import (
+    CLEAR_MAJORITY,
+    MONEY_COLUMNS,
+    Amounts,
+    refine_columns,
+    share,
+)
 from rentaldue.desk.sheets.mapping import Dialect, MoneyOut
 from rentaldue.desk.sheets.statuses import (
     GOES_BACK,
     MONEY_IN,
     NOT_A_PAYMENT,
-    adopt_unnamed_status,
-    has_status,
     status_of,
 )
-from rentaldue.desk.sheets.table import Record, Table
+from rentaldue.desk.sheets.table import Record, Table, names_a_total
 from rentaldue.errors import InputError
 from rentaldue.records.money import format_cents
 
-CLEAR_MAJORITY = 0.75
 ENOUGH_OWN_ROWS = 5
 
 _TOTAL_ROW = "a total or balance row"
-_MONEY_COLUMNS = ("amount", "debit", "credit")
-_CREDIT_SIDE = re.compile(r"c|cr|credit|h|crdt", re.IGNORECASE)
-_DOCUMENT_NUMBER = re.compile(r"(?:(?:check|cheque|chk|chq|ck|ach|eft|wire|dep)\W*)?\d+", re.I)
 _BALANCE = re.compile(r"(sub|grand )?totals?:?|\w+ balance|balance (b/?f|c/?f|\w+ forward)", re.I)
 
 
@@ -60,22 +60,24 @@ class Ledger:
     money_out: MoneyOut
 
 
-def read_ledger(table: Table, dialect: Dialect, is_ours: Callable[[Line], bool]) -> Ledger:
-    """`is_ours` tells the lines that concern the register, whose sign says most about the rest."""
-    _refine_columns(table, dialect)
+def read_ledger(
+    table: Table, dialect: Dialect, ids: Collection[str], is_ours: Callable[[Line], bool]
+) -> Ledger:
+    """`ids` holds the register's `id_key`s, and `is_ours` tells the lines that concern it."""
+    refine_columns(table, dialect, ids)
     reasons = [_why_not_a_payment(table, record) for record in table.records]
     records = [record for record, why in zip(table.records, reasons, strict=True) if not why]
     if not records:
         raise InputError("has no payment below its headings", "Export it again.", str(table.path))
-    how = settle(table, records, dialect, ["date"], _MONEY_COLUMNS)
-    cents_of = _Amounts(table, how, records)
+    how = settle(table, records, dialect, ["date"], MONEY_COLUMNS)
+    cents_of = Amounts(table, how, records)
     lines = table.convert(records, partial(_line, table, how, cents_of))
     sign = _outgoing_sign(table, lines, is_ours, dialect.money_out)
     _finish(table, lines, sign)
     for record, reason in zip(table.records, reasons, strict=True):
         if reason:
             try:
-                money = sign * cents_of(record), currency_of(table, record, *_MONEY_COLUMNS)
+                money = sign * cents_of(record), currency_of(table, record, *MONEY_COLUMNS)
                 table.put_aside(record, reason, *money)
             except InputError:
                 table.put_aside(record, reason)
@@ -85,37 +87,10 @@ def read_ledger(table: Table, dialect: Dialect, is_ours: Callable[[Line], bool])
     return Ledger(lines, how, "positive" if sign > 0 else "negative")
 
 
-def _refine_columns(table: Table, dialect: Dialect) -> None:
-    """What only the values can tell."""
-    places = table.places
-    if "status" not in dialect.columns:
-        adopt_unnamed_status(table)
-    if not has_status(table):
-        table.notes.append("There is no status column, so every row is taken as cleared.")
-    if "amount" in places:
-        both_sides = {"debit", "credit"} <= places.keys() and "amount" not in dialect.columns
-        places.pop("amount" if both_sides else "debit", None)
-    if "reference" not in dialect.columns:
-        _narrow_references(table)
-
-
-def _narrow_references(table: Table) -> None:
-    """Beside a memo, "Reference" is often the cheque's number, and "Description" the payee."""
-    places, references = table.places, table.places["reference"]
-    for at in list(references):
-        cells = [record.cells[at] for record in table.records if record.cells[at]]
-        numbered = cells and _share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY
-        if numbered and len(references) > 1 and "instrument" not in places:
-            places["instrument"] = [at]
-            references.remove(at)
-    if len(references) > 1:
-        places["reference"] = [at for at in references if at not in places["payee"]]
-
-
 def _why_not_a_payment(table: Table, record: Record) -> str:
     day, payee, reference = (table.cell(record, name) for name in ("date", "payee", "reference"))
-    has_money = any(re.search(r"\d", table.cell(record, name)) for name in _MONEY_COLUMNS)
-    dated = bool(re.search(r"\d.*\d", day[:60])) and not day.lower().startswith("total")
+    has_money = any(re.search(r"\d", table.cell(record, name)) for name in MONEY_COLUMNS)
+    dated = bool(re.search(r"\d.*\d", day[:60])) and not names_a_total(day)
     if NOT_A_PAYMENT.fullmatch(kind := table.cell(record, "type")):
         return f"its type, {kind}, is not a payment"
     if dated and (payee or reference or has_money):
@@ -131,37 +106,7 @@ def _why_not_a_payment(table: Table, record: Record) -> str:
     return _TOTAL_ROW
 
 
-class _Amounts:
-    """A row's amount as the export signs it, or as debit less credit."""
-
-    def __init__(self, table: Table, how: Conventions, records: list[Record]) -> None:
-        self._table, self._how = table, how
-        self._signs = {name: 1 for name in _MONEY_COLUMNS if name in table.places}
-        self.two_sided = "amount" not in self._signs or "side" in table.places
-        for name in self._signs.keys() - {"amount"} if len(self._signs) > 1 else ():
-            cells = (table.cell(record, name) for record in records)
-            filled = [cell for cell in cells if re.search("[1-9]", cell)]
-            if filled and _share(re.search("[-(\u2212]", cell) for cell in filled) > 0.5:
-                self._signs[name] = -1  # the column is headed by its side, and signed as well
-        if "credit" in self._signs:
-            self._signs["credit"] *= -1
-
-    def __call__(self, record: Record) -> int:
-        table = self._table
-        filled = [name for name in self._signs if table.cell(record, name).strip("-$ ")]
-        if not filled and not GOES_BACK.search(record.text):
-            blank = InputError("the amount is blank", "Fill it in, or remove the row.")
-            raise table.fault(record, blank, next(iter(self._signs)))
-        cents = sum(
-            self._signs[name] * table.read(record, name, self._how.money).cents for name in filled
-        )
-        side = table.cell(record, "side") or table.cell(record, "type")
-        if "amount" in self._signs and cents > 0 and _CREDIT_SIDE.fullmatch(side):
-            return -cents
-        return cents
-
-
-def _line(table: Table, how: Conventions, cents_of: _Amounts, record: Record) -> Line:
+def _line(table: Table, how: Conventions, cents_of: Amounts, record: Record) -> Line:
     day = table.read(record, "date", how.day)
     cents = cents_of(record)
     reference = how.with_plain_dates(table.cell(record, "reference"))
@@ -171,7 +116,7 @@ def _line(table: Table, how: Conventions, cents_of: _Amounts, record: Record) ->
         id="",
         date=day,
         cents=cents,
-        currency=currency_of(table, record, *_MONEY_COLUMNS),
+        currency=currency_of(table, record, *MONEY_COLUMNS),
         reference=reference,
         payee=table.cell(record, "payee"),
         instrument=table.cell(record, "instrument"),
@@ -212,13 +157,8 @@ def _outgoing_sign(
 
 
 def _usual_sign(lines: list[Line]) -> int | None:
-    positive = _share(line.cents > 0 for line in lines) if lines else 0.5
+    positive = share(line.cents > 0 for line in lines) if lines else 0.5
     return 1 if positive >= CLEAR_MAJORITY else -1 if 1 - positive >= CLEAR_MAJORITY else None
-
-
-def _share(tests: Iterable[object]) -> float:
-    counts = Counter(map(bool, tests))
-    return counts[True] / counts.total()
 
 
 def _finish(table: Table, lines: list[Line], sign: int) -> None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from rentaldue.desk.sheets.conventions import Conventions, currency_of, settle, without_exponent
+from rentaldue.desk.sheets.conventions import Conventions, currency_of, settle, without_float_marks
+from rentaldue.desk.sheets.locate import naming_remedy
 from rentaldue.desk.sheets.mapping import Dialect
-from rentaldue.desk.sheets.table import Record, Table, naming_remedy
+from rentaldue.desk.sheets.table import Record, Table
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.sums import read_quantity, read_rate
 from rentaldue.records.money import CURRENCY, NUMBER
@@ -75,11 +76,13 @@ def _is_agreement(table: Table, record: Record) -> bool:
     named = table.cell(record, "counterparty")
     if table.repeats_headings(record):
         reason = "the headings again"
-    elif has_digit("effective date") and (named or has_digit("payment rate")):
+    elif (named and has_digit("agreement id") and not record.says_total) or (
+        has_digit("effective date") and (named or has_digit("payment rate"))
+    ):
         return True
     elif record.says_total or not (named or table.cell(record, "agreement id")):
         reason = "a total row" if record.says_total or has_digit("payment rate") else "a label"
-    elif not (has_digit("payment rate") or (named and has_digit("agreement id"))):
+    elif not has_digit("payment rate"):
         reason = "a label"
     else:
         return True
@@ -154,7 +157,7 @@ def _quantity(how: Conventions, rate: str, cell: str) -> str:
 
 def _figure(how: Conventions, cell: str) -> str:
     """Words around the figure stay, for the reader of terms to follow or to flag."""
-    cell = without_exponent(cell)
+    cell = without_float_marks(cell)
     if cell.startswith("#"):
         raise InputError(f"{cell!r} is not a number", "Mend the formula, and save the file again.")
     if NUMBER.fullmatch(bare := CURRENCY.sub("", cell).strip()):

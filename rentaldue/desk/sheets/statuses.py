@@ -4,8 +4,8 @@ import re
 
 from rentaldue.desk.sheets.table import Record, Table
 
-_YES = re.compile(r"[√✓✔☑✅*xcry1]\ufe0f?|yes|true", re.IGNORECASE)
-_NO = re.compile(r"[-n0☐]?|no|false|null", re.IGNORECASE)
+_YES = re.compile(r"[√✓✔☑✅*xcryt1]\ufe0f?|yes|true", re.IGNORECASE)
+_NO = re.compile(r"[-nf0☐]?|no|false|null", re.IGNORECASE)
 _UNDONE = re.compile(r"\b(void|revers|cancel|delet|stop|return|bounce|reject|spoil|nsf)", re.I)
 _SAYS_CLEARED = re.compile(r"clear|reconcil", re.IGNORECASE)
 _VOID_MEMO = re.compile(r"\W*void(ed)?\b", re.IGNORECASE)
@@ -50,7 +50,8 @@ def status_of(table: Table, record: Record, cents: int) -> str:
     if undone := next((text for text in (status, mark, kind) if _UNDONE.search(text)), None):
         return undone
     if "cleared" in table.places and not _SAYS_CLEARED.search(status):
-        return "cleared" if mark[:1].isdigit() and len(mark) > 1 else _in_words(mark)
+        cleared = "cleared" if re.search(r"\d\d", mark) else _in_words(mark)  # a date is a tick
+        return f"{status}; {cleared}" if status else cleared
     return _in_words(status) if has_status(table) else "cleared"
 
 

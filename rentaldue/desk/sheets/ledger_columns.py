@@ -1,0 +1,80 @@
+"""What only a ledger's values can tell about its columns, and how they make an amount."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from rentaldue.desk.sheets.conventions import Conventions
+from rentaldue.desk.sheets.mapping import Dialect
+from rentaldue.desk.sheets.register import id_key
+from rentaldue.desk.sheets.statuses import GOES_BACK, adopt_unnamed_status, has_status
+from rentaldue.desk.sheets.table import Record, Table
+from rentaldue.errors import InputError
+
+CLEAR_MAJORITY = 0.75
+MONEY_COLUMNS = ("amount", "debit", "credit")
+_CREDIT_SIDE = re.compile(r"c|cr|credit|h|crdt", re.IGNORECASE)
+_SIDE = re.compile(rf"d|dr|debit|s|dbit|{_CREDIT_SIDE.pattern}", re.IGNORECASE)
+_DOCUMENT_NUMBER = re.compile(r"(?:(?:check|cheque|chk|chq|ck|ach|eft|wire|dep)\W*)?\d+", re.I)
+
+
+def refine_columns(table: Table, dialect: Dialect, ids: Collection[str]) -> None:
+    places = table.places
+    if "status" not in dialect.columns:
+        adopt_unnamed_status(table)
+    if not has_status(table):
+        table.notes.append("There is no status column, so every row is taken as cleared.")
+    types = {table.cell(record, "type") for record in table.records} - {""}
+    if types and all(map(_SIDE.fullmatch, types)):
+        places.setdefault("side", places.pop("type"))
+    if "amount" in places:
+        both_sides = {"debit", "credit"} <= places.keys() and "amount" not in dialect.columns
+        places.pop("amount" if both_sides else "debit", None)
+    if "reference" not in dialect.columns:
+        _narrow_references(table, ids)
+
+
+def _narrow_references(table: Table, ids: Collection[str]) -> None:
+    """Beside a memo, "Reference" is often the cheque's number, and "Description" the payee."""
+    places, references = table.places, table.places["reference"]
+    for at in list(references):
+        cells = [record.cells[at] for record in table.records if record.cells[at]]
+        numbered = cells and share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY
+        if numbered and len(references) > 1 and share(id_key(one) in ids for one in cells) < 0.1:
+            places.setdefault("instrument", []).append(at)
+            references.remove(at)
+    if len(references) > 1:
+        places["reference"] = [at for at in references if at not in places["payee"]]
+
+
+class Amounts:
+    """A row's amount as the export signs it, or as debit less credit."""
+
+    def __init__(self, table: Table, how: Conventions, records: list[Record]) -> None:
+        self._table, self._how = table, how
+        self._signs = {name: 1 for name in MONEY_COLUMNS if name in table.places}
+        self.two_sided = "amount" not in self._signs or "side" in table.places
+        for name in self._signs.keys() - {"amount"} if len(self._signs) > 1 else ():
+            cells = (table.cell(record, name) for record in records)
+            filled = [cell for cell in cells if re.search("[1-9]", cell)]
+            if filled and share(re.search("[-(\u2212]", cell) for cell in filled) > 0.5:
+                self._signs[name] = -1  # the column is headed by its side, and signed as well
+        if "credit" in self._signs:
+            self._signs["credit"] *= -1
+
+    def __call__(self, record: Record) -> int:
+        table = self._table
+        filled = [name for name in self._signs if table.cell(record, name).strip("-$ ")]
+        if not filled and not GOES_BACK.search(record.text):
+            blank = InputError("the amount is blank", "Fill it in, or remove the row.")
+            raise table.fault(record, blank, next(iter(self._signs)))
+        cents = sum(
+            self._signs[name] * table.read(record, name, self._how.money).cents for name in filled
+        )
+        credited = "amount" in self._signs and _CREDIT_SIDE.fullmatch(table.cell(record, "side"))
+        return -cents if credited and cents > 0 else cents
+
+
+def share(tests: Iterable[object]) -> float:
+    counts = Counter(map(bool, tests))
+    return counts[True] / counts.total()
