@@ -18,7 +18,8 @@ from rentaldue.runs.store import Run, Store
 from rentaldue.runs.tables import NOT_MEASURED, Table
 from rentaldue.settings import load_settings
 
-SHOWN_FILES = 200
+SHOWN_ROWS = 200
+RUN_FIGURES = (*COLUMNS, "answered", "cost")
 
 ColumnName = Literal["raw", "rechecked", "guarded"]
 
@@ -47,7 +48,9 @@ def runs(
             place = {"series": series_id(run.record), "reference": run.is_reference}
             show_json(run.record.to_json() | place)
     elif listed:
-        _show_rows(list(map(_run_row, listed)), figures=(*COLUMNS, "answered", "cost"))
+        _show_rows(list(map(_run_row, listed[-SHOWN_ROWS:])), figures=RUN_FIGURES)
+        if len(listed) > SHOWN_ROWS:
+            show(f"These are the latest {SHOWN_ROWS} of {len(listed)} runs. --json lists them all.")
     else:
         say(f"There are no runs under {store.results}. `rentaldue run-floors` makes the first.")
     for run in listing.incomplete:
@@ -160,7 +163,7 @@ def _show_repeats(samples: list[Run], column: str, as_json: bool) -> None:
         show_json(repeats.model_dump(mode="json"))
         return
     numbered = [{"#": str(number), **_run_row(run)} for number, run in enumerate(samples, 1)]
-    _show_rows(numbered, figures=(*COLUMNS, "answered", "cost"))
+    _show_rows(numbered, figures=RUN_FIGURES)
     if samples[0].record.keyed:
         _show_files(repeats.table())
     else:
@@ -170,9 +173,9 @@ def _show_repeats(samples: list[Run], column: str, as_json: bool) -> None:
 def _show_files(table: Table) -> None:
     if table:
         show()
-        _show_rows(table[:SHOWN_FILES])
-    if len(table) > SHOWN_FILES:
-        show(f"and {len(table) - SHOWN_FILES} more files, which --json lists")
+        _show_rows(table[:SHOWN_ROWS])
+    if len(table) > SHOWN_ROWS:
+        show(f"and {len(table) - SHOWN_ROWS} more files, which --json lists")
 
 
 def _show_rows(table: Table, figures: Collection[str] = ()) -> None:

@@ -1,5 +1,6 @@
 """Changed guards: why a run began a series of its own, and is differenced against nothing."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from rentaldue.grading.rows import Stored
@@ -28,21 +29,21 @@ class GuardChange(Stored):
 
 
 def open_change(series: Series, runs_of_arm: Sequence[Run]) -> GuardChange | None:
-    """A change is open from the start of its series until that arm is run again."""
-    run = max(series.runs, key=moment)
+    """A change is open from the start of its series until that arm is run again.
+
+    `runs_of_arm` is in the order in which the runs were made.
+    """
+    run, rescored = max(series.runs, key=moment), series.only_rescored
     batches = {each.record.repeat_of or each.id for each in series.runs}
-    if run.is_reference or (len(batches) > 1 and not series.only_rescored):
+    if run.is_reference or (len(batches) > 1 and not rescored):
         return None
     # A rescore is no news about the arm: it neither closes a real run's change nor explains it.
-    others = [
-        other
-        for other in runs_of_arm
-        if other is not run and (series.only_rescored or not other.record.rescored_from)
-    ]
-    later = [other for other in others if moment(other) > moment(run)]
+    others = [other for other in runs_of_arm if rescored or not other.record.rescored_from]
+    place = bisect_left(others, moment(run), key=moment)
+    later = [other for other in others[place:] if other is not run]
     if any(_same_subject(other, run) for other in later):
         return None
-    nearest = _nearest_earlier(run, others)
+    nearest = _nearest(run, others[:place])
     if nearest is None or (later and not _same_subject(nearest, run)):
         return None
     old, new = nearest.record.guards, run.record.guards
@@ -50,24 +51,22 @@ def open_change(series: Series, runs_of_arm: Sequence[Run]) -> GuardChange | Non
     return GuardChange(label=run.record.label, run_id=run.id, against=nearest.id, guards=guards)
 
 
-def _nearest_earlier(run: Run, others: Sequence[Run]) -> Run | None:
+def _nearest(run: Run, earlier: Sequence[Run]) -> Run | None:
     """A rescore's original; else the run with most in common, and of those the latest."""
     record = run.record
-    earlier = [
+    candidates = (
         other
-        for other in others
-        if moment(other) < moment(run)
-        and other.record.guards != record.guards
+        for other in reversed(earlier)
+        if other.record.guards != record.guards
         # Nobody changed anything by using a model or a corpus other than the reference runs'.
         and (_same_subject(other, run) or not other.is_reference)
-    ]
+    )
     return max(
-        earlier,
+        candidates,
         key=lambda other: (
             other.id == record.rescored_from,
             _same_subject(other, run),
             -len(record.guards.differing(other.record.guards)),
-            moment(other),
         ),
         default=None,
     )

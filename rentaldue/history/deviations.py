@@ -18,7 +18,7 @@ from rentaldue.history.defects import (
 from rentaldue.history.exact import exact_bands
 from rentaldue.history.metrics import Excused, observe
 from rentaldue.history.report import Deviation, Report, SeriesReport, Standing
-from rentaldue.history.series import Series, Unreadable, all_series, origin, rows_of
+from rentaldue.history.series import Series, Unreadable, all_series, moment, origin, rows_of
 from rentaldue.runs.store import Listing, Run, Store
 
 RUNS_FROM_EACH_END = 10
@@ -170,7 +170,7 @@ def _open_changes(
     every_series: Sequence[Series], runs: Sequence[Run], accepted: Set[str]
 ) -> tuple[GuardChange, ...]:
     by_arm: defaultdict[tuple[str, str], list[Run]] = defaultdict(list)
-    for run in runs:
+    for run in sorted(runs, key=moment):
         by_arm[run.record.kind, run.record.arm].append(run)
     changes = (
         open_change(series, by_arm[series.newest.record.kind, series.newest.record.arm])

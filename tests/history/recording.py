@@ -1,20 +1,21 @@
 """Real stored runs of the practice corpus, in which the test says which files are misread."""
 
-from dataclasses import replace
+import json
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache
 
 from corpus_gen import BUILT_IN
 from rentaldue.grading.marking import GradingSettings
-from rentaldue.grading.rows import Attempt
 from rentaldue.history.deviations import find_deviations
+from rentaldue.providers.reply_log import Reply
 from rentaldue.runs.cases import open_corpus
 from rentaldue.runs.cost import Cost, Latency
+from rentaldue.runs.model_plan import reply_log
 from rentaldue.runs.record import Guards, Kind, Plan
 from rentaldue.runs.rescoring import Regrading, plan_rescore, stored_answers
 from rentaldue.runs.store import Run, Store
-from rentaldue.standard.answer import Answer, Outcome
+from rentaldue.standard.answer import FIELDS
 from tests.support import PRACTICE
 
 CORPUS = open_corpus(PRACTICE)
@@ -25,15 +26,20 @@ KINDS = {"model": Kind.MODEL, "stub": Kind.STUB}
 
 
 @cache
+def reply(file, fault):
+    """The key's own answer, but for the fields in `fault`. None is a call that failed."""
+    key = CORPUS.case(file).key
+    answer = key.model_dump(include=set(FIELDS)) | {"citation": next(iter(key.citations), None)}
+    message = {"content": json.dumps(answer | dict(fault or ()))}
+    body = json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]})
+    status = None if fault is None else 200
+    return Reply(key=file, prompt_chars=1, latency_ms=1, status=status, body=body)
+
+
+@cache
 def graded(file, fault):
-    case = CORPUS.case(file)
-    key = case.key
-    citation = key.citations[0] if key.citations else None
-    answer = Answer(key.payment_ids, key.condition, key.amount_due_cents, key.verdict, citation)
-    attempt = Attempt(outcome=Outcome.ANSWERED, answer=replace(answer, **dict(fault or ())))
-    if fault is None:
-        attempt = Attempt(outcome=Outcome.FAILED)
-    return case.marker(GradingSettings()).mark(attempt, from_model=True)
+    marker = CORPUS.case(file).marker(GradingSettings())
+    return marker.mark(reply(file, fault).attempt(), from_model=True)
 
 
 class Recorder:
@@ -77,6 +83,9 @@ class Recorder:
             cost=Cost(spent_usd=Decimal(0), produce_usd=usd and Decimal(usd)),
             latency=p50 and Latency(p50_ms=p50, p95_ms=2 * p50),
         )
+        log = reply_log(stored)
+        for file in FILES:
+            log.add(reply(file, faults.get(file, ())))
         if reference:
             (self.folder / "reference").mkdir(exist_ok=True)
             return Run(stored.folder.rename(self.folder / "reference" / name))
