@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
-from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
-    UNKNOWN,
     Token,
     Tokens,
     at,
@@ -21,11 +20,16 @@ from rentaldue.records.obligation import EventKind
 
 WORK = frozenset({"drilling", "production", "construction", "operations"})
 
-_CLAUSE = Lexicon("conditions.trigger", "conditions.clause", "common.grammar", "common.citation")
-_STOPPAGES = frozenset({"suspension", "official", "suspend"})
+_CLAUSE = Lexicon(
+    "conditions.trigger", "conditions.clause", "common.grammar", "common.citation", "ordinary.words"
+)
+_STOPPAGES = frozenset({"suspension", "official", "suspend", "suspends_rent"})
 _TRIGGERS = WORK | _STOPPAGES | {"release", "amend", "resize"}
-_EFFECTS = frozenset({"owed", "relief"})
-_ASIDE = ("article", "plain", "filler", "provision", "number")
+_EFFECTS = frozenset({"owed", "fixed", "relief", "suspends_rent", "amend"})
+_RIDERS = ("despite", "unless")
+_VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
+"""With no event named beside them, these may stand for any."""
+_ASIDE = ("article", "plain", "filler", "provision", "number", "ordinary")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,27 +53,23 @@ class Clause:
 @lru_cache(maxsize=1024)
 def read_clause(tokens: tuple[Token, ...]) -> Clause:
     words = _CLAUSE.tag(tokens)
+    says_none = at(words, 0).tag == "none" or at(words, 0).text in ("none", "nil")
     stances: dict[EventKind, set[Holds]] = defaultdict(set)
     granted: set[str] = set()
-    understood = bool(words)
-    says_none = _says_none(words)
-    for sentence in split(words, starts_sentence):
-        for part, grants in _provisions(sentence):
-            kinds = dict(_kinds(part))
-            if grants is None:
-                grants = None if UNKNOWN in tags(part) else not says_none
-            for kind, plainly in kinds.items():
-                stances[kind].add(_stance(grants, plainly))
-            if grants is not False:
-                granted |= tags(part) if kinds else set()
-                vague = not kinds and tags(part) & {"relief", "pointer", "any_event", "provision"}
-                understood &= says_none or not (UNKNOWN in tags(part) or (vague and not stances))
-    return Clause(
-        dict(stances),
-        frozenset(granted),
-        understood
-        and (says_none or bool(stances) or "not" in tags(words) or "owed" in tags(words)),
-    )
+    understood = says_none or bool(tags(words) & {"not", "owed", "fixed", *_TRIGGERS})
+    for part, grants in _provisions(words):
+        kinds = dict(_kinds(part, denying=grants is False and _fixes_a_term(tags(part))))
+        familiar = not unfamiliar(part)
+        if grants is None and familiar:
+            grants = not says_none
+        elif grants is False and not familiar and not tags(part) & {"not", "despite"}:
+            grants = None
+        for kind, plainly in kinds.items():
+            stances[kind].add(_stance(grants, plainly))
+        if grants is not False and not says_none:
+            granted |= tags(part) if kinds else set()
+            understood &= familiar and bool(stances or not tags(part) & _VAGUE)
+    return Clause(dict(stances), frozenset(granted), understood)
 
 
 def _stance(grants: bool | None, plainly: bool) -> Holds:
@@ -78,146 +78,148 @@ def _stance(grants: bool | None, plainly: bool) -> Holds:
     return Holds.YES if grants and plainly else Holds.UNSURE
 
 
-def _says_none(words: Tokens) -> bool:
-    first = at(words, 0).text
-    return first in ("none", "nil", "n a", "na") or (first == "not" and len(words) == 2)
+def _provisions(words: Tokens) -> Iterator[tuple[Tokens, bool | None]]:
+    """Each stretch of the clause, with whether what it names affects the payment."""
+    for sentence in split(words, starts_sentence):
+        rest, ruled_out = _without_denied_terms(_as_effects(sentence))
+        yield from ((phrase, False) for phrase in ruled_out)
+        for statement in _statements(rest):
+            yield from _with_riders(statement)
 
 
-def _provisions(sentence: Tokens) -> Iterator[tuple[Tokens, bool | None]]:
-    """Each stretch of a sentence, with whether what it names affects the payment."""
-    for statement in _statements(_as_verbs(sentence)):
-        main, *riders = split(statement, lambda _, word: word.tag in ("despite", "unless"))
-        if main[0].tag in ("despite", "unless"):  # "Unless a well is begun, rent is due"
-            lead, *rest = split(main, lambda _, word: word.after_pause)
-            main, riders = [word for phrase in rest for word in phrase], [lead, *riders]
-        grants = _grants(main)
-        excepted = [rider for rider in riders if rider[0].tag == "unless"]
-        if not (excepted and grants is False and tags(main) & {"amend"}):
-            yield main, grants
-        for rider in riders:
-            if rider[0].tag == "despite":
-                yield rider, False if not grants else None
-            else:
-                subject = [word for word in main if word.tag in ("rate", "rent", "quantity")]
-                lifts = grants and tags(main) & _TRIGGERS
-                yield (
-                    ([] if lifts and rider[0].text in ("until", "till") else [*subject, *rider]),
-                    not lifts,
-                )
-
-
-def _statements(sentence: Tokens) -> Iterator[list[Token]]:
-    """Cut at a comma or "and" only where both sides say something of their own."""
-    statement: list[Token] = []
-    said: set[str] = set()
-    for phrase in split(
-        sentence, lambda _, w: w.after_pause or w.text == "and" or w.tag == "contrast"
-    ):
-        adds, opener = tags(phrase), at(without(phrase, "contrast", *_ASIDE), 0)
-        complete = said & (_EFFECTS | {"amend"}) and said & _TRIGGERS
-        denial = opener.tag == "not" and adds & _TRIGGERS and not adds & {"owed", "rent"}
-        own_point = adds & (_EFFECTS | {"amend"}) and adds & (_TRIGGERS | {"rate"})
-        if statement and (
-            denial or (complete and own_point) or (phrase[0].tag == "contrast" and own_point)
-        ):
-            yield statement
-            statement, said = [], set()
-        statement += phrase
-        said |= adds
-    yield statement
-
-
-def _as_verbs(sentence: Tokens) -> list[Token]:
+def _as_effects(sentence: Tokens) -> list[Token]:
     """In "rent is suspended" and "released from rent", the word is an effect and not an event."""
     words = list(sentence)
-    telling = [index for index, word in enumerate(words) if word.tag not in (*_ASIDE, "not")]
-    names_event = len(tags(words) & _TRIGGERS) > 1
+    telling = [
+        index for index, word in enumerate(words) if word.tag not in (*_ASIDE, "not", "owed")
+    ]
+    alone = len(tags(words) & _TRIGGERS) == 1
     for place, index in enumerate(telling):
         word = words[index]
-        before = words[telling[place - 1]].tag if place else ""
-        after = words[telling[place + 1]].tag if place + 1 < len(telling) else ""
-        of_rent = before == "rent" or (
-            after == "rent" and not words[telling[place + 1]].after_pause
-        )
-        if (word.tag == "suspend" and of_rent and names_event and before not in WORK) or (
-            word.tag == "release" and at(words, index + 1).text == "from"
-        ):
+        near = [words[i] for i in telling[max(place - 1, 0) : place + 2]]
+        of_rent = near[0].tag == "rent" or (near[-1].tag == "rent" and not near[-1].after_pause)
+        if word.tag == "suspend" and of_rent and near[0].tag not in WORK:
+            words[index] = word.tagged("suspends_rent" if alone else "relief")
+        elif word.tag == "release" and at(words, index + 1).text == "from":
             words[index] = word.tagged("relief")
     return words
 
 
+def _without_denied_terms(sentence: Tokens) -> tuple[list[Token], list[Tokens]]:
+    """Take out an aside such as "but not the rate", which leaves the rest of the sentence whole."""
+    rest: list[Token] = []
+    asides: list[Tokens] = []
+    for phrase in split(sentence, lambda _, word: word.after_pause or word.tag == "contrast"):
+        said = [word.tag for word in without(phrase, "contrast", *_ASIDE)]
+        if said[:2] in (["not", "rate"], ["not", "quantity"]) and not _EFFECTS.intersection(said):
+            asides.append(phrase)
+        else:
+            rest += phrase
+    return rest, asides
+
+
+def _statements(sentence: Tokens) -> Iterator[list[Token]]:
+    """Cut at a comma, "and" or "but" only where the words after it make a point of their own."""
+    statement: list[Token] = []
+    said: set[str] = set()
+    for phrase in split(sentence, lambda _, w: w.after_pause or w.text in ("and", "but")):
+        adds, opener = tags(phrase), at(without(phrase, "contrast", *_ASIDE), 0)
+        denies_event = opener.tag == "not" and adds & _TRIGGERS and not adds & {"owed", "rent"}
+        own_point = adds & _EFFECTS and (adds & _TRIGGERS or _fixes_a_term(adds))
+        follows_one = phrase[0].tag == "contrast" or (said & _EFFECTS and said & _TRIGGERS)
+        if statement and (denies_event or (own_point and follows_one)):
+            yield statement
+            statement, said = [], set()
+        statement += phrase
+        said |= adds
+    if statement:
+        yield statement
+
+
+def _fixes_a_term(said: set[str]) -> bool:
+    return bool(said & {"rate", "quantity"} and said & {"not", "fixed"})
+
+
+def _with_riders(statement: Tokens) -> Iterator[tuple[Tokens, bool | None]]:
+    """An "unless" grants what the main words withhold, and an "even if" denies what follows it."""
+    main, *riders = split(statement, lambda _, word: word.tag in _RIDERS)
+    if main[0].tag in _RIDERS:  # "Unless a well is begun, rent is due"
+        lead, *rest = split(main, lambda _, word: word.after_pause)
+        main, riders = [word for phrase in rest for word in phrase], [lead, *riders]
+    grants = _grants(main)
+    relieves = bool(grants and tags(main) & _TRIGGERS)
+    if grants is not False or "unless" not in tags(statement):
+        yield main, grants
+    subject = [word for word in main if word.tag in ("rate", "rent", "quantity")][:4]
+    for rider in riders:
+        if rider[0].tag == "despite":
+            yield rider, None if relieves else False
+        elif not relieves:
+            yield [*subject, *rider], True
+        elif rider[0].text not in ("until", "till"):
+            yield rider, False
+
+
 def _grants(words: Tokens) -> bool | None:
-    """Whether the statement lets an event change the payment. None if it states no effect."""
+    """Whether the words let an event change the payment. None if they state no effect."""
     telling = without(words, *_ASIDE)
-    denied, verdicts = False, []
+    denial: int | None = None
+    effects = []
     for index, word in enumerate(telling):
         if word.after_pause and at(telling, index - 1).tag not in _TRIGGERS:
-            denied = False
-        if word.tag == "not":
-            denied = True
-        elif word.tag == "owed":
-            verdicts.append(denied or None)
-            denied = False
-        elif word.tag in ("relief", "amend"):
-            if denied:
+            denial = None
+        if word.tag in ("not", "none"):
+            denial = index
+        elif word.tag in ("owed", "fixed"):
+            effects.append(denial is not None)
+            denial = None
+        elif word.tag in _EFFECTS:
+            if denial is not None:
                 return False
-            verdicts.append(True)
-    if denied and not any(verdicts):  # "no rental after a release", but "no release"
-        last = max(index for index, word in enumerate(telling) if word.tag == "not")
-        return at(telling, last + 1).tag == "rent"
-    if any(verdicts):
-        return True
-    return False if verdicts else None
+            effects.append(True)
+    if denial is not None and not any(effects):  # "no rent after a release", but "no release"
+        return at(telling, denial + 1).tag == "rent"
+    return any(effects) if effects else None
 
 
-def _kinds(words: Tokens) -> Iterator[tuple[EventKind, bool]]:
+def _kinds(words: Tokens, *, denying: bool) -> Iterator[tuple[EventKind, bool]]:
     """The kinds of event that are named, and whether each is named plainly."""
     said = tags(words)
-    resizes = "resize" in said or ("quantity" in said and bool(said & {"amend", "part"}))
+    shrinks = {"release", "quantity"} <= said and "whole" not in said
+    resizes = "resize" in said or shrinks or ("quantity" in said and (denying or "amend" in said))
     if "release" in said:
-        yield EventKind.RELEASE, not resizes or "whole" in said or "amend" not in said
+        yield EventKind.RELEASE, not (resizes and "amend" in said) or "whole" in said
     if said & _STOPPAGES:
         yield EventKind.SUSPENSION, True
     if _names_work(words):
         yield EventKind.OPERATIONS, True
-    if resizes or ("release" in said and "quantity" in said and "whole" not in said):
+    if resizes:
         yield EventKind.QUANTITY_AMENDMENT, True
-        if "rate" in said or "rent" in said:
-            if "amend" in said and (listed := _lists_both(words)) is not None:
-                yield EventKind.RATE_AMENDMENT, listed
-    elif "amend" in said:
+        if "amend" in said and _amends_rate_too(words):
+            yield EventKind.RATE_AMENDMENT, "resize" not in said or "rate" in said
+    elif "amend" in said or (denying and "rate" in said):
         yield EventKind.RATE_AMENDMENT, True
         if "rate" not in said:
             yield EventKind.QUANTITY_AMENDMENT, "rent" not in said
 
 
-def _lists_both(words: Tokens) -> bool | None:
-    """Whether the rate is amendable in its own right, and does not merely follow the acreage."""
-    nouns = [w for w in words if w.tag not in ("article", "filler") and w.text not in ("of", "to")]
-    for index, word in enumerate(nouns):
-        pair = {at(nouns, index - 1).tag, at(nouns, index + 1).tag}
-        if word.text in ("and", "or", "&") and "quantity" in pair and pair & {"rate", "rent"}:
-            return "resize" not in tags(words) or "rate" in pair
-    return True if any(word.text in ("rate", "rates", "price") for word in words) else None
+def _amends_rate_too(words: Tokens) -> bool:
+    """True of "the rent or the acreage", and not where the rent merely follows the acreage."""
+    nouns = [word for word in words if word.tag not in _ASIDE or word.text in ("and", "or", "&")]
+    pairs = (
+        {at(nouns, index - 1).tag, at(nouns, index + 1).tag}
+        for index, word in enumerate(nouns)
+        if word.tag == "plain"
+    )
+    listed = any(pair in ({"quantity", "rate"}, {"quantity", "rent"}) for pair in pairs)
+    return listed or any(word.text in ("rate", "rates", "price") for word in words)
 
 
 def _names_work(words: Tokens) -> bool:
-    """False where work is named only as the thing that a suspension stops."""
-    if not tags(words) & _STOPPAGES:
-        return bool(tags(words) & WORK)
-    alternatives = split(words, lambda _, word: word.after_pause or word.text in ("or", "and"))
+    """False where work is named only as what a suspension stops: "if drilling or mining is barred"."""
+    choices = [tags(part) for part in split(words, lambda _, w: w.after_pause or w.text == "or")]
+    stopped_work = any(said & WORK and said & _STOPPAGES for said in choices)
     return any(
-        tags(part) & WORK
-        and not tags(part) & _STOPPAGES
-        and not (
-            index
-            and tags(alternatives[index - 1]) & WORK
-            and tags(alternatives[index - 1]) & _STOPPAGES
-        )
-        and not (
-            len(part) < 4
-            and index + 1 < len(alternatives)
-            and tags(alternatives[index + 1]) >= {"suspend"}
-        )
-        for index, part in enumerate(alternatives)
+        said & WORK and not said & _STOPPAGES and not (stopped_work and "filler" not in said)
+        for said in choices
     )

@@ -5,7 +5,7 @@ from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import MARK, find_marks
 from rentaldue.readers.resolver.note import Standing
-from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.lexicon import Lexicon, is_ordinary
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Tokens,
@@ -130,11 +130,18 @@ def _own_land(words: Tokens, own_marks: set[str]) -> tuple[bool, bool]:
 def _strange_words(words: Tokens, file: File) -> str:
     """The unknown words, less the names of wells and firms: those that no "on" leads to."""
     strange, placed = [], False
+    names_an_event = bool(tags(_WORK.tag([word.tagged(UNKNOWN) for word in words])) - {UNKNOWN})
     for word in words:
         placed = word.text in ("on", "at", "over", "upon") or (
-            placed and word.tag in ("article", UNKNOWN)
+            placed and word.tag in ("article", UNKNOWN, "chatter")
         )
-        if word.tag != MARK and file.ties.is_strange(word) and (placed or word.raw.islower()):
+        matters = not word.raw.islower() if placed else word.raw.islower() and not names_an_event
+        if (
+            word.tag != MARK
+            and matters
+            and not is_ordinary(word.text)
+            and file.ties.is_strange(word)
+        ):
             strange.append(word.raw)
     return " ".join(strange)
 

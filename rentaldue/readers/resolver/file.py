@@ -1,5 +1,7 @@
 """One obligation's free text, made ready for the small readers."""
 
+import re
+
 from rentaldue.readers.resolver.instructions import read_text
 from rentaldue.readers.resolver.names import parties_in
 from rentaldue.readers.resolver.note import read_note
@@ -7,14 +9,17 @@ from rentaldue.readers.resolver.payee import Payees
 from rentaldue.readers.resolver.reference import Ties
 from rentaldue.readers.resolver.succession import read_parties
 from rentaldue.readers.wording.tokens import Token
+from rentaldue.records.dates import DayOrder, settle_order
 from rentaldue.records.obligation import Event, Obligation, Payment
 
-_FIELDS = {"register note": "note", "condition clause": "clause", "grace period": "grace"}
+_FIELDS = {"register note": "note", "condition clause": "clause"}
+_DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/\d\d?(?!\d)")
 
 
 class File:
     def __init__(self, obligation: Obligation) -> None:
         self.obligation = obligation
+        self._day_order = obligation.day_order or _order_in_free_text(obligation)
         self.instruction_lines: set[int] = set()
         """The rows read so far that address the reader."""
         self.counterparty = parties_in(obligation.counterparty)
@@ -25,7 +30,15 @@ class File:
 
     def words(self, entry: Obligation | Event | Payment, label: str) -> tuple[Token, ...]:
         """A row's tokens. Every reader gets them here, so none can be given an instruction."""
-        text = read_text(getattr(entry, _FIELDS.get(label, label)), self.obligation.day_order)
+        text = read_text(getattr(entry, _FIELDS.get(label, label)), self._day_order)
         if text.addresses_reader:
             self.instruction_lines.add(entry.lines[label])
         return text.tokens
+
+
+def _order_in_free_text(obligation: Obligation) -> DayOrder | None:
+    """A status such as "cleared 5/22" shows how the same clerk means 3/1/2026 in the note."""
+    if "/" not in obligation.note:
+        return None
+    statuses = " ".join(payment.status for payment in obligation.ledger)
+    return settle_order(f"{day}/2000" for day in _DAY_AND_MONTH.findall(statuses))

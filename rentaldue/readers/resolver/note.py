@@ -16,7 +16,7 @@ from rentaldue.readers.resolver.marks import (
     kind_of,
 )
 from rentaldue.readers.resolver.names import PARTY, Name
-from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,
@@ -187,50 +187,60 @@ _TURNS = frozenset({"except", "excluding", "less", "other than", "rather than", 
 
 
 def _standings(phrases: list[list[Token]]) -> list[Standing]:
-    """A phrase that does not say whose its marks are takes that from its neighbours."""
-    stated = [_stated(phrase) for phrase in phrases]
-    ahead: list[Standing | None] = [None] * len(phrases)
-    for index in range(len(phrases) - 1, 0, -1):
-        if stated[index] is None:
-            ahead[index - 1] = ahead[index]
-        elif _reaches_back(phrases[index]):
-            ahead[index - 1] = stated[index]
+    """Whose each phrase's marks are. One that does not say takes that from its neighbours."""
+    groups = _by_subject(phrases)
+    stated = [_stated_with_remarks(group) for group in groups]
+    for index in range(len(groups) - 1, 0, -1):  # "Tract 8 and Tract 9 are excluded"
+        if stated[index - 1] is None and _continues_a_list(groups[index][0]):
+            stated[index - 1] = stated[index]
     standings: list[Standing] = []
-    behind: Standing | None = None
-    for index, phrase in enumerate(phrases):
-        standing = stated[index] or behind or ahead[index] or _unstated(phrase)
-        later = ahead[index]
-        if later and later is not standing and standing is Standing.OURS:
-            if stated[index] is None:
-                standing = (
-                    Standing.UNCLEAR if _has_subject(at_phrase(phrases, index + 1)) else later
-                )
-            elif _is_only_an_id(at_phrase(phrases, index + 1)):
-                standing = Standing.UNCLEAR
-        standings.append(standing)
-        if stated[index] and (_has_subject(phrase) or behind is None):
-            behind = stated[index]
+    carried = None
+    for group, standing in zip(groups, stated, strict=True):
+        carried = standing or carried
+        standings += [carried or _unstated(group[0])] * len(group)
     return standings
 
 
-def at_phrase(phrases: list[list[Token]], index: int) -> Tokens:
-    return phrases[index] if index < len(phrases) else []
+def _by_subject(phrases: list[list[Token]]) -> list[list[list[Token]]]:
+    """Each phrase that holds a mark or a name, with the remarks that follow it."""
+    groups: list[list[list[Token]]] = []
+    for phrase in phrases:
+        if not groups or _has_subject(phrase):
+            groups.append([])
+        groups[-1].append(phrase)
+    return groups
 
 
-def _is_only_an_id(phrase: Tokens) -> bool:
-    return tags(phrase) - _ASIDE == {"other_id"}
+def _stated_with_remarks(group: list[list[Token]]) -> Standing | None:
+    subject, *remarks = group
+    standing = _stated(subject)
+    for remark in filter(_is_about_the_subject, remarks):
+        said = _stated(remark)
+        if standing is None or (standing, said) == (Standing.EXCLUDED, Standing.ELSEWHERE):
+            standing = said
+        elif standing is Standing.OURS and said not in (None, standing) and _points_back(remark):
+            standing = Standing.UNCLEAR
+    return standing
 
 
 def _has_subject(phrase: Tokens) -> bool:
     return bool(tags(phrase) & {MARK, NAME})
 
 
-def _reaches_back(phrase: Tokens) -> bool:
-    """True of "is held under AGR-2" and "and Tract 9 are excluded", not of "not Tract 9"."""
+def _is_about_the_subject(remark: Tokens) -> bool:
+    """False of "not to be confused with AGR-2"."""
+    return not {"not", "other_id"} <= tags(remark)
+
+
+def _points_back(remark: Tokens) -> bool:
+    opening = {token.text for token in remark[:3]}
+    bare = len(without(remark, *_ASIDE, "contrast", "joiner")) == len(remark) == 1
+    return bare or bool(opening & {"which", "it", "now", "since", "later", "until", "?"})
+
+
+def _continues_a_list(phrase: Tokens) -> bool:
     telling = without(phrase, *_ASIDE, "joiner", UNKNOWN)
-    if _has_subject(phrase):
-        return phrase[0].tag == "joiner" and telling[0].tag in (MARK, NAME)
-    return phrase[0].tag != "contrast" and not {"not", "other_id"} <= tags(phrase)
+    return phrase[0].tag == "joiner" and at(telling, 0).tag in (MARK, NAME)
 
 
 def _stated(phrase: Tokens) -> Standing | None:
@@ -264,7 +274,11 @@ def _denies_ours(phrase: Tokens) -> bool:
 
 def _unstated(phrase: Tokens) -> Standing:
     """A note that names a tract, and says nothing unfamiliar of it, is naming our own."""
-    return Standing.UNCLEAR if tags(phrase) & {UNKNOWN, "sell", "undone"} else Standing.OURS
+    return (
+        Standing.UNCLEAR
+        if unfamiliar(phrase) or tags(phrase) & {"sell", "undone"}
+        else Standing.OURS
+    )
 
 
 def _settings(sentence: Tokens) -> Iterator[tuple[int, int]]:

@@ -119,7 +119,8 @@ class Ties:
         twin = self._by_digits.get(digits, "") if len(digits) > 2 else ""
         if mark != note.own_id and mark not in note.marks and twin:
             unnamed = UNNAMED in (kind_of(mark), kind_of(twin))
-            if unnamed and (len(digits) >= _DIGITS_THAT_TIE or not is_place(mark)):
+            relabelled = len(digits) > _DIGITS_THAT_TIE and (is_place(mark) or is_place(twin))
+            if relabelled or (unnamed and (len(digits) >= _DIGITS_THAT_TIE or not is_place(mark))):
                 mark = twin
             elif twin.startswith(mark) or mark.startswith(twin):
                 return Standing.UNCLEAR

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
-from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
-    UNKNOWN,
     Token,
     Tokens,
-    at,
     quoted,
     split,
     starts_phrase,
@@ -17,6 +16,9 @@ from rentaldue.readers.wording.tokens import (
 )
 
 _STATUS = Lexicon("status.status", "common.grammar", exact=True)
+_NAMES_FOLLOW = frozenset(
+    {"by", "at", "per", "to", "via", "on", "without", "no", "from", "against"}
+)
 _STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried"})
 
 
@@ -76,18 +78,11 @@ def _only_explains(phrases: list[Tokens]) -> bool:
 
 def _all_understood(words: Tokens, payee: Tokens) -> bool:
     """Names and reference codes say nothing about the money, so they may be unknown."""
-    payee_words = {token.text for token in payee}
-    in_name = False
-    for index, word in enumerate(words):
-        before, after = at(words, index - 1), at(words, index + 1)
-        in_name = word.raw.istitle() and (
-            in_name or before.text in ("by", "at", "per", "to", "via")
-        )
-        in_code = (after.tag == "number" and not after.gap) or (
-            before.tag == "number" and not word.gap
-        )
-        is_return_code = word.text == "r" and after.tag == "number"
-        known = word.tag != UNKNOWN or in_name or in_code or word.text in payee_words
-        if word.tag == "hedge" or is_return_code or not known:
-            return False
-    return True
+    harmless = {token.text for token in payee}
+    for word, after in pairwise(words):
+        if word.text == "r" and after.tag == "number":
+            return False  # a bank's return code
+        if "number" in (word.tag, after.tag) and not after.gap:
+            harmless |= {word.text, after.text}
+    strange = (word for word in unfamiliar(words, _NAMES_FOLLOW) if word.text not in harmless)
+    return "hedge" not in tags(words) and not any(strange)

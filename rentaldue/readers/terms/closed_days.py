@@ -5,12 +5,13 @@ from datetime import date
 from functools import lru_cache
 
 from rentaldue.readers.wording.lexicon import Lexicon
-from rentaldue.readers.wording.tokens import Token, Tokens, at, tags, tokenise
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, tags, tokenise
 from rentaldue.records.dates import MONTH_NAME, DayOrder
 from rentaldue.standard.terms import ClosedDays
 
 _CALENDAR = Lexicon("terms.calendar", "common.grammar")
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_SEASON_DAYS = 100
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _DAYS = rf"(?P<days>{_DAY}(?:(?:,? and |, ?| ?[-&] ?| to | thr(?:u|ough) ){_DAY}){{0,30}})"
 _YEAR = r"(?:,? (?P<year>\d{4})\b)?"
@@ -26,7 +27,8 @@ def read_closed_days(
     text: str, anniversary: date, order: DayOrder | None
 ) -> tuple[ClosedDays, str]:
     """The days, and a doubt if the list may hold others."""
-    tokens = _CALENDAR.tag(tokenise(_in_full(text, anniversary), order))
+    written = tokenise(_in_full(text, anniversary), order)
+    tokens = _CALENDAR.tag([_likelier(token, anniversary) for token in written])
     spans: list[tuple[date, date]] = []
     weekdays: set[int] = set()
     understood = not tags(tokens) & {"number", "except"}
@@ -66,15 +68,22 @@ def _in_full(text: str, anniversary: date) -> str:
     return _SHORTHAND.sub(spelt_out, text)
 
 
+def _likelier(token: Token, anniversary: date) -> Token:
+    """7/3/2026 has two meanings, but a list of this kind is of the weeks after the anniversary."""
+    near = frozenset(day for day in token.days if -7 <= (day - anniversary).days <= _SEASON_DAYS)
+    return token._replace(days=near) if near else token
+
+
 def _range_start(tokens: Tokens, index: int) -> Token:
     """The token that opens the range which this one closes, or else the token itself."""
-    before = index - 1
-    if tokens[index].tag == "date" and at(tokens, before).tag in _WEEK:
-        before -= 1  # "Friday 3 July to Monday 6 July"
+    token, before = tokens[index], index - 1
+    while token.tag == "date" and at(tokens, before).tag in (*_WEEK, UNKNOWN, "holidays"):
+        before -= 1  # "3 April to Easter Monday 6 April"
     if at(tokens, before).tag == "through":
-        return at(tokens, before - 1)
+        earlier = reversed(tokens[max(before - 5, 0) : before])
+        return next((one for one in earlier if bool(one.days) == bool(token.days)), token)
     dashed = tokens[before + 1].gap.strip() in ("-", "—", "..")
-    return at(tokens, before) if dashed else tokens[index]
+    return at(tokens, before) if dashed else token
 
 
 def _labels_a_date(tokens: Tokens, index: int) -> bool:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rentaldue.readers.terms.figures import read_words
-from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,
     Tokens,
     at,
-    quote,
+    quote_each,
     split,
     starts_phrase,
     tags,
@@ -45,8 +45,9 @@ def read_grace(text: str) -> Grace:
     if len(days) != 1:
         return Grace(doubt="does not state one number of days")
     extends = _extends(phrases)
-    if unknown := [token.raw for token in tokens if token.tag in (UNKNOWN, "date")]:
-        doubt = f"has wording that was not understood: {quote(' '.join(unknown))}"
+    start = _starting_point(tokens)
+    if unknown := [start] if start else unfamiliar(tokens):
+        doubt = f"has wording that was not understood: {quote_each(unknown)}"
     elif extends is None:
         doubt = "does not make clear whether it runs on past a non-business day"
     return Grace(days.pop(), bool(extends), doubt)
@@ -58,7 +59,10 @@ def _lengths(tokens: Tokens) -> set[tuple[int, str]]:
     for index, token in enumerate(tokens):
         counted = token.text.isdecimal() and len(token.text) <= _MAX_DIGITS
         following = without(tokens[index + 1 : index + 4], "filler") if counted else []
-        if counted and len(tokens) == 1:
+        if counted and (
+            len(tokens) == 1
+            or (at(tokens, index - 1).text in ("+", "plus", "net") and not following)
+        ):
             lengths.add((int(token.text), "days"))
         elif (unit := at(following, 0).tag) in _LENGTHS:
             lengths.add((int(token.text), unit))
@@ -78,38 +82,50 @@ def _beyond_arithmetic(
         "excluding" in found and found & _CLOSED and "not" not in found for found in said
     ):
         return "is counted in business days"
+    if "date" in tags(tokens):
+        return "names a date"
     if "months" in units:
         return "is counted in months"
     if any("notice" in found and not found & {"not", "regardless"} for found in said):
         return "runs from a notice"
-    for index, token in enumerate(tokens):
-        from_unknown = token.tag == "starts" and at(tokens, index + 1).tag in (UNKNOWN, "date")
-        if from_unknown and "anniversary" not in tags(tokens):
-            return "runs from something other than the anniversary"
+    start = _starting_point(tokens)
+    if start and start.raw.islower():
+        return "runs from something other than the anniversary"
     return ""
 
 
+def _starting_point(tokens: Tokens) -> Token | None:
+    """What grace runs from, if not the anniversary. With a capital, it may be a name for that."""
+    telling = [
+        t for t in without(tokens, "filler", "plain") if t.tag != "next" or t.text == "following"
+    ]
+    for index, token in enumerate(telling):
+        leads = token.tag == "starts" or token.text == "following"
+        if leads and at(telling, index + 1).tag == UNKNOWN and "anniversary" not in tags(tokens):
+            return telling[index + 1]
+    return None
+
+
 def _extends(phrases: list[list[Token]]) -> bool | None:
-    """None where closed days are mentioned and neither an extension nor its denial is plain."""
-    said = [tags(phrase) for phrase in phrases]
-    if not _CLOSED & set().union(*said):
-        rolls = any(_moves_on(phrase) and "anniversary" not in tags(phrase) for phrase in phrases)
-        return None if rolls else False
-    if any(map(_moves_on, phrases)):
-        return True
-    return False if any(found & {"not", "regardless"} for found in said) else None
+    """None where neither an extension past a closed day nor its denial is plain."""
+    said = {token.tag for phrase in phrases for token in phrase}
+    moves_on = any(map(_moves_on, phrases))
+    if not said & _CLOSED:
+        return None if moves_on and "extends" in said else False
+    return moves_on or (False if said & {"not", "regardless"} else None)
 
 
 def _moves_on(phrase: Tokens) -> bool:
     """Whether the phrase moves the last day. "Not a business day" denies nothing."""
     denied = False
     for index, token in enumerate(phrase):
-        after = at(phrase, index + 1).tag
-        if token.tag == "not" and (after not in _CLOSED or at(phrase, index - 1).tag == "edge"):
-            denied = True
+        before, after = at(phrase, index - 1), at(phrase, index + 1)
+        if token.tag == "not":
+            denied |= (after.tag not in _CLOSED and after.text != "one") or token.text == "no"
         elif token.text == "then":
             denied = False
-        elif token.tag == "extends" and after not in ("anniversary", "extends"):
-            rest = tags(phrase[index + 1 : index + 3])
-            return not denied and not (after == "not" and not rest & _CLOSED)
+        elif token.tag == "extends" or (token.tag == "next" and before.tag not in _DAYS_IN):
+            return not denied and "anniversary" not in (after.tag, at(phrase, index + 2).tag)
+        elif token.tag == "next" and after.tag in _CLOSED:
+            return not denied
     return False

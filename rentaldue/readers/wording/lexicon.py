@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
@@ -24,7 +24,7 @@ class Lexicon:
 
     def __init__(self, *tables: str, exact: bool = False) -> None:
         self._tables = tables
-        self._key = str if exact else stem
+        self._key = in_full if exact else stem
 
     def tag(self, tokens: Tokens) -> list[Token]:
         """Give each known word its class. The longest known phrase becomes one token."""
@@ -76,9 +76,14 @@ def phrases(name: str) -> Iterator[tuple[str, tuple[str, ...]]]:
                 yield tag, words
 
 
+def in_full(word: str) -> str:
+    return _shorthand().get(word, word)
+
+
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
     """Release, releases, released and releasing come out alike. The result need not be a word."""
+    word = in_full(word)
     if len(word) <= _SHORTEST_STEM or not word.isalpha():
         return word
     if word.endswith(("ies", "ied")):
@@ -100,5 +105,34 @@ def stem(word: str) -> str:
 
 
 @cache
+def _shorthand() -> dict[str, str]:
+    return {words[0]: full for full, words in phrases("ordinary.shorthand")}
+
+
+@lru_cache(maxsize=65536)
+def is_ordinary(word: str) -> bool:
+    """Whether a word is harmless wherever a reader's own table has nothing to say of it."""
+    return _ORDINARY.class_of(word) != UNKNOWN
+
+
+def unfamiliar(tokens: Tokens, names_follow: Container[str] = ()) -> list[Token]:
+    """The words that neither the reader's table nor the list of ordinary words knows.
+
+    After a word in `names_follow`, such as the "by" of "paid by drawee bank", an unknown word only
+    names a thing.
+    """
+    found, naming = [], False
+    for token in tokens:
+        naming &= not token.after_pause
+        if token.tag == UNKNOWN and not naming and not is_ordinary(token.text):
+            found.append(token)
+        naming = token.text in names_follow or (naming and token.tag not in ("plain", "not"))
+    return found
+
+
+@cache
 def _read(file: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))
+
+
+_ORDINARY = Lexicon("ordinary.words")

@@ -137,5 +137,9 @@ def quoted(tokens: Tokens) -> str:
     return quote(text[len(at(tokens, 0).gap) :])
 
 
+def quote_each(tokens: Tokens) -> str:
+    return quote(", ".join(token.raw for token in tokens[:QUOTED_CHARS]))
+
+
 def quote(text: str) -> str:
     return f'"{text}"' if len(text) <= QUOTED_CHARS else f'"{text[:QUOTED_CHARS]}..."'
