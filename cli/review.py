@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from cli.output import AsJson, say, show_json
 from rentaldue.desk.findings import Finding, Unreadable, examine_paths
 from rentaldue.desk.key import refresh_key
-from rentaldue.desk.reconciliation import reconcile
+from rentaldue.desk.reconciliation import Reconciliation, reconcile
 from rentaldue.errors import InputError
 from rentaldue.records.dates import parse_date
 
@@ -55,11 +55,11 @@ def review(
         With --model, do not ask before spending.
     """
     if not paths:
-        raise InputError(
-            "there is nothing to review", "Name obligation files, or a folder of them."
-        )
+        raise InputError("there is nothing to review", "Name obligation files, or their folder.")
     if not model and (ask_all or max_usd is not None or max_calls is not None):
         raise InputError("--all, --max-usd and --max-calls are for a model", "Add --model.")
+    if not all(Decimal(cap or 0).is_finite() and (cap or 0) >= 0 for cap in (max_usd, max_calls)):
+        raise InputError("--max-usd and --max-calls take a number", "Give one of 0 or more.")
     day, worklist = read_as_of(as_of), None
     if out:
         from rentaldue.desk.worklist import Worklist
@@ -72,6 +72,20 @@ def review(
         )
     reconciliation = reconcile(results, day)
     written = worklist.write(reconciliation) if worklist else []
+    _report(reconciliation, as_json, verbose)
+    for path in written:
+        say(f"Wrote {path}")
+    return InputError.exit_code if reconciliation.unreadable else 0
+
+
+def read_as_of(text: str | None) -> date | None:
+    try:
+        return None if text is None else parse_date(text)
+    except InputError as error:
+        raise error.at("--as-of") from None
+
+
+def _report(reconciliation: Reconciliation, as_json: bool, verbose: bool) -> None:
     if as_json:
         for record in reconciliation.to_json():
             show_json(record)
@@ -83,16 +97,6 @@ def review(
         say(f"error: {file.error}")
     for corpus in reconciliation.reopened_corpora():
         say(f"A decision has reopened. {refresh_key(corpus)}")
-    for path in written:
-        say(f"Wrote {path}")
-    return InputError.exit_code if reconciliation.unreadable else 0
-
-
-def read_as_of(text: str | None) -> date | None:
-    try:
-        return None if text is None else parse_date(text)
-    except InputError as error:
-        raise error.at("--as-of") from None
 
 
 def _with_second_opinions(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from rentaldue.desk.sheets.ledger import Line
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.sheets.register import Agreement
 from rentaldue.records.dates import anniversary_in
 from rentaldue.records.money import format_cents
@@ -34,7 +34,11 @@ class Drafter:
         return f"{safe}{mark}-{self.year}.txt"
 
     def text(
-        self, agreement: Agreement, source: str, events: Mapping[str, Rows], lines: Iterable[Line]
+        self,
+        agreement: Agreement,
+        source: str,
+        events: Mapping[str, Rows],
+        lines: Iterable[LedgerLine],
     ) -> str:
         number = self.year - agreement.effective.year
         under_review = {
@@ -71,7 +75,7 @@ class Drafter:
             "register note": agreement.note or "none",
         }
 
-    def _line(self, line: Line) -> Rows:
+    def _line(self, line: LedgerLine) -> Rows:
         return {
             "date": str(line.date),
             "amount": f"{line.currency or self.currency} {format_cents(line.cents, None)}",

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.errors import InputError
 from rentaldue.parallel import on_every_core
 from rentaldue.readers.resolver import resolve
 from rentaldue.readers.second_opinion import SecondOpinion
 from rentaldue.readers.terms import read_terms
-from rentaldue.readers.wording.tokens import quote
 from rentaldue.records.corpus import obligation_paths
-from rentaldue.records.money import format_cents
 from rentaldue.records.obligation import Obligation
 from rentaldue.records.parser import parse_obligation
 from rentaldue.records.text import read_text
@@ -32,35 +31,6 @@ _EVENT_FACTS = attrgetter(
 _PAYMENT_FACTS = attrgetter(
     "id", "date", "cents", "currency", "reference", "payee", "instrument", "status"
 )
-
-
-class LedgerLine(NamedTuple):
-    """A `Payment` without its line numbers, which is several times cheaper to pickle."""
-
-    id: str
-    date: date
-    cents: int
-    currency: str | None
-    reference: str
-    payee: str
-    instrument: str
-    status: str
-    source: str
-
-    @classmethod
-    def of(cls, line: object) -> "LedgerLine":
-        return cls(*(getattr(line, name) for name in cls._fields))
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        """Equal for one payment on two files. Files written apart reuse ids for other lines."""
-        words = (self.reference, self.payee, self.instrument or self.id)
-        return self.date, self.cents, *map(str.casefold, words)
-
-    def describe(self) -> str:
-        reference = self.reference and quote(self.reference)
-        facts = (str(self.date), format_cents(self.cents, self.currency), reference, self.source)
-        return f"{self.id} ({', '.join(filter(None, facts))})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from rentaldue.desk.findings import LedgerLine
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.errors import InputError
 from rentaldue.storage import (
     FORMAT,

@@ -7,7 +7,6 @@ from datetime import date
 from pathlib import Path
 
 from rentaldue.desk.drafts import Drafter
-from rentaldue.desk.findings import LedgerLine
 from rentaldue.desk.folder import (
     TIE_OUT_FILE,
     UNMATCHED_FILE,
@@ -16,11 +15,12 @@ from rentaldue.desk.folder import (
     update_folder,
 )
 from rentaldue.desk.key import refresh_key
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.offers import Offer, Portfolio
 from rentaldue.desk.sheets.columns import EVENTS, LEDGER, REGISTER, Schema
 from rentaldue.desk.sheets.conventions import Conventions
 from rentaldue.desk.sheets.events import Events, read_events
-from rentaldue.desk.sheets.ledger import Line, read_ledger
+from rentaldue.desk.sheets.ledger import read_ledger
 from rentaldue.desk.sheets.locate import read_table
 from rentaldue.desk.sheets.mapping import Dialect, MoneyOut, read_mapping
 from rentaldue.desk.sheets.register import Agreement, id_key, read_register
@@ -64,7 +64,7 @@ class _Books:
     """Those with an anniversary in the year."""
     events: Events
     portfolio: Portfolio
-    lines: list[Line]
+    lines: list[LedgerLine]
     summaries: list[TableSummary]
     currency: str
 
@@ -83,7 +83,7 @@ def import_portfolio(job: ImportJob) -> Imported:
         texts[f"files/{drafter.file_name(agreement)}"] = text
         offered.update(line.id for line in lines)
     unmatched = [
-        (_plain(line, books.currency), offers.why_unmatched(line))
+        (line._replace(currency=line.currency or books.currency), offers.why_unmatched(line))
         for line in books.lines
         if line.id not in offered
     ]
@@ -170,7 +170,7 @@ def _summary(
 
 def _file_within_limit(
     drafter: Drafter, books: _Books, agreement: Agreement, offers: list[Offer]
-) -> tuple[str, list[Line]]:
+) -> tuple[str, list[LedgerLine]]:
     """Where all the lines do not fit, those that share only the payee are left off."""
     source, events = books.register.source(agreement.record), books.events.get(id_key(agreement.id))
     for lines in ([one.line for one in offers], [one.line for one in offers if one.may_count]):
@@ -184,12 +184,8 @@ def _file_within_limit(
     raise books.register.fault(agreement.record, InputError(cause, "Export a shorter period."))
 
 
-def _plain(line: Line, usual_currency: str) -> LedgerLine:
-    return LedgerLine.of(line)._replace(currency=line.currency or usual_currency)
-
-
 def _tie_out(books: _Books, offered: set[str], unmatched: list[tuple[LedgerLine, str]]) -> TieOut:
-    def tally(rows: Iterable[Line | SetAside]) -> Tally:
+    def tally(rows: Iterable[LedgerLine | SetAside]) -> Tally:
         return Tally.of(((row.cents, row.currency) for row in rows), books.currency)
 
     ledger = books.summaries[-1]

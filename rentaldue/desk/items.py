@@ -27,6 +27,7 @@ class Priority(StrEnum):
     CHECK = "Check"
     UPCOMING = "Upcoming"
     NOT_OWED = "Paid, not owed"
+    KNOWN_FAULT = "Known fault"
     SIGNED_OFF = "Signed off"
     IN_ORDER = "In order"
 
@@ -35,9 +36,8 @@ class Priority(StrEnum):
         return self not in (Priority.SIGNED_OFF, Priority.IN_ORDER)
 
     def counted(self, count: int) -> str:
-        fault = "fault" if count == 1 else "faults"
-        words = {Priority.FAULT: fault, Priority.CHECK: "to check"}
-        return f"{count:,} {words.get(self, self.lower().replace(',', ' but'))}"
+        words = "to check" if self is Priority.CHECK else self.lower().replace(",", " but")
+        return f"{count:,} {words}{'s' * (words.endswith('fault') and count != 1)}"
 
 
 _RANK = {priority: rank for rank, priority in enumerate(Priority)}
@@ -86,7 +86,7 @@ class Item:
         if self.standing:  # signing a row off does not stop its clock
             return Priority.IN_GRACE if self.standing is Standing.IN_GRACE else Priority.UPCOMING
         if self.decision and self.concerns <= self.decision.seen:
-            return Priority.SIGNED_OFF
+            return Priority.KNOWN_FAULT if self.row.verdict.is_fault else Priority.SIGNED_OFF
         if self.row.verdict.is_fault:
             return Priority.FAULT
         if self.row.flags or self.reopened:

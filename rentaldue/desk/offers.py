@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.search_keys import (
     CodeFinder,
     PartyKeys,
@@ -20,8 +21,8 @@ from rentaldue.desk.search_keys import (
     numbers_of,
     payee_keys,
 )
-from rentaldue.desk.sheets.ledger import Line
 from rentaldue.desk.sheets.register import Agreement
+from rentaldue.desk.sheets.statuses import may_reverse
 from rentaldue.readers.wording.tokens import tokenise
 from rentaldue.records.dates import anniversary_in
 
@@ -44,7 +45,7 @@ Reach = dict[str, bool]
 
 
 class Offer(NamedTuple):
-    line: Line
+    line: LedgerLine
     may_count: bool
 
 
@@ -55,7 +56,7 @@ class Offers:
     """By the line's id."""
     notes: list[str] = field(default_factory=list)
 
-    def why_unmatched(self, line: Line) -> str:
+    def why_unmatched(self, line: LedgerLine) -> str:
         if reach := self.reach[line.id]:
             return f"It is like {min(reach)}, which has no file for this year or no room in it."
         return "Neither its reference nor its payee points to an agreement."
@@ -78,11 +79,11 @@ class Portfolio:
         self._codes = CodeFinder(self._by_code)
         self._crowded = 0
 
-    def concerns(self, line: Line) -> bool:
+    def concerns(self, line: LedgerLine) -> bool:
         paid_to_a_party = any(name in self._by_party for name in _exact(payee_keys(line.payee)))
         return paid_to_a_party or any(self._codes.codes_in(tokenise(line.reference)))
 
-    def offer(self, lines: Sequence[Line]) -> Offers:
+    def offer(self, lines: Sequence[LedgerLine]) -> Offers:
         offers = Offers(reach={line.id: self._reach(line) for line in lines})
         _follow_originals(lines, offers.reach)
         for line in lines:
@@ -95,7 +96,7 @@ class Portfolio:
             )
         return offers
 
-    def _reach(self, line: Line) -> Reach:
+    def _reach(self, line: LedgerLine) -> Reach:
         reference, payee = tokenise(line.reference), payee_keys(line.payee)
         named = [one for code in self._codes.codes_in(reference) for one in self._by_code[code]]
         aliased = [
@@ -135,17 +136,17 @@ def _nearest(holders: list[Holder], day: date, count: int) -> list[Holder]:
     return sorted(around, key=lambda holder: abs(holder.anniversary - day))[:count]
 
 
-def _follow_originals(lines: Sequence[Line], reach: dict[str, Reach]) -> None:
+def _follow_originals(lines: Sequence[LedgerLine], reach: dict[str, Reach]) -> None:
     """Send each reversal where its original went. Left behind, it gives a false all-clear."""
-    by_number: dict[str, list[Line]] = defaultdict(list)
-    by_sum: dict[tuple[int, object], list[Line]] = defaultdict(list)
+    by_number: dict[str, list[LedgerLine]] = defaultdict(list)
+    by_sum: dict[tuple[int, object], list[LedgerLine]] = defaultdict(list)
     for line in sorted(lines, key=lambda line: line.date):
         if line.cents > 0 and reach[line.id]:
             by_sum[line.cents, payee_keys(line.payee).whole[-1:]].append(line)
             by_sum[line.cents, ()].append(line)
             for number in numbers_of(tokenise(line.instrument)):
                 by_number[number].append(line)
-    for reversal in (line for line in lines if line.may_reverse):
+    for reversal in filter(may_reverse, lines):
         own = reach[reversal.id]
         names_one = any(own.values())
         originals = _cited_by(reversal, by_number, names_one)
@@ -162,7 +163,9 @@ def _follow_originals(lines: Sequence[Line], reach: dict[str, Reach]) -> None:
         reach[reversal.id] = own
 
 
-def _cited_by(reversal: Line, by_number: dict[str, list[Line]], names_one: bool) -> list[Line]:
+def _cited_by(
+    reversal: LedgerLine, by_number: dict[str, list[LedgerLine]], names_one: bool
+) -> list[LedgerLine]:
     """The earlier lines whose instrument the reversal gives. One cheque may pay many leases."""
     told = tokenise(f"{reversal.instrument}; {reversal.reference}; {reversal.status}")
     years = {str(reversal.date.year + offset) for offset in (-1, 0, 1)}

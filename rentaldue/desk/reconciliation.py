@@ -72,7 +72,9 @@ def _decided_row(row: Row, obligation: Obligation, decision: Decision) -> Row:
     """The person's reading, with the reader's flags and its reasons for the lines left out."""
     decided = make_row(obligation, decision.reading, decision.ruling(obligation))
     rejected = tuple(line for line in row.rejected if line.id not in decided.payment_ids)
-    return replace(decided, flags=row.flags, rejected=rejected)
+    moot = () if decided.verdict.is_fault else (Flag.NEAR_MISS, Flag.UNCLEARED)
+    flags = tuple(raised for raised in row.flags if raised.flag not in moot)
+    return replace(decided, flags=flags, rejected=rejected)
 
 
 def _with_row(item: Item, row: Row) -> Item:

@@ -166,7 +166,8 @@ def _dress(cell: Any, kind: type, fill: str) -> None:
 
     side = "left" if kind is str else "right" if kind is Decimal else "center"
     cell.alignment = Alignment(horizontal=side, vertical="top", wrap_text=kind is str)
-    cell.border = Border(bottom=Side("thin", color="D9D9D9"))
+    rule = Side("thin", color="D9D9D9")
+    cell.border = Border(bottom=rule, right=rule)
     cell.font = Font(name="Calibri", size=10)
     cell.number_format = _NUMBER_FORMATS.get(kind, "General")
     cell.quotePrefix = kind is str and fill != ENTRY_FILL  # still text after it is edited

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rentaldue.desk.findings import LedgerLine, Unreadable
+from rentaldue.desk.findings import Unreadable
 from rentaldue.desk.folder import read_unmatched
 from rentaldue.desk.items import Item, Priority
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.reconciliation import Reconciliation
 from rentaldue.desk.sign_off import ENTRY_FIELDS, PATH, SEAL, SHEET, read_entries, seal, unconfirmed
 from rentaldue.desk.spreadsheet import Field, Sheet, Value, amount, csv_text, write_workbook
@@ -18,7 +19,7 @@ from rentaldue.storage import write_text
 UNREADABLE = "Unreadable"
 _WHY_HERE = "Why it is here"
 
-_RED, _AMBER, _BLUE, _GREEN = "F8CBAD", "FFE699", "DDEBF7", "E2EFDA"
+_RED, _AMBER, _BLUE, _GREY, _GREEN = "F8CBAD", "FFE699", "DDEBF7", "D9D9D9", "E2EFDA"
 _PRIORITIES = {
     UNREADABLE: (_RED, "The file could not be read, so it has no verdict."),
     Priority.IN_GRACE: (
@@ -29,6 +30,7 @@ _PRIORITIES = {
     Priority.CHECK: (_AMBER, "No fault, but it has a flag, or its decision has reopened."),
     Priority.UPCOMING: (_BLUE, "Not paid in full yet, and the anniversary has not passed."),
     Priority.NOT_OWED: (_BLUE, "Money was paid when none was due, or beyond what was due."),
+    Priority.KNOWN_FAULT: (_GREY, "A fault that someone has signed off."),
     Priority.SIGNED_OFF: (_GREEN, "Someone has decided it, and nothing has changed since."),
     Priority.IN_ORDER: (_GREEN, "Paid by the end of grace, or not due."),
 }

@@ -134,6 +134,8 @@ def test_a_finding_can_cross_to_another_host():
         (("files", "--as-of", "03/04/2026"), "--as-of: the date '03/04/2026' is ambiguous"),
         (("files", "--out", "w.pdf"), "End it in .xlsx or .csv"),
         (("files", "--all"), "Add --model"),
+        (("files", "--model", "--max-usd", "nan"), "0 or more"),
+        (("files", "--model"), "--model needs a model"),
     ],
 )
 def test_bad_usage(capsys, arguments, said):

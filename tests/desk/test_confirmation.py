@@ -68,6 +68,7 @@ def test_a_correction_changes_the_row_and_keeps_what_it_supersedes(decide, capsy
     decide(Decision="agree")
     assert decide(Decision="correct", Correct_lines=line.lower()).code == 0
     assert (item().row.verdict, key()[0].payment_ids) == ("DUE-AND-PAID", (line,))
+    assert (item().priority, item().row.flags) == ("Signed off", ())
     assert [one["supersedes"] and one["supersedes"]["payment_ids"] for one in log()] == [None, []]
     run(capsys, "review", OUT, "--out", "w.xlsx")
     assert sheet("w.xlsx")[0]["Signed off"].startswith("Corrected from no line under no condition")
@@ -112,7 +113,7 @@ def test_a_row_signed_before_its_deadline_comes_back_when_it_passes(decide):
     decide(("--as-of", "2026-05-25"), Decision="agree")
     assert item().priority == "Fault"
     decide(Decision="agree")
-    assert item().priority == "Signed off"
+    assert item().priority == "Known fault"
 
 
 def test_a_row_whose_facts_changed_is_refused(capsys):

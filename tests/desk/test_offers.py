@@ -6,9 +6,9 @@ import pytest
 
 from corpus_gen import BUILT_IN
 from rentaldue.desk import importer
-from rentaldue.desk.findings import LedgerLine, examine_paths
+from rentaldue.desk.findings import examine_paths
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.offers import CROWD, NEAREST, Portfolio
-from rentaldue.desk.sheets.ledger import Line
 from rentaldue.desk.sheets.register import Agreement
 from tests.desk.support import HEADINGS, LEDGER, REGISTER, imported, only_file, refusal, rows
 from tests.support import PRACTICE
@@ -23,7 +23,7 @@ def agreement(name, counterparty, effective, note):
 
 
 def line(number, reference, payee="Great Basin Land Co", day=date(2026, 6, 1)):
-    return Line(f"PMT-{number}", day, 100, None, reference, payee, "", "cleared", "", False)
+    return LedgerLine(f"PMT-{number}", day, 100, None, reference, payee, "", "cleared", "")
 
 
 def one_lessors_leases(count):
@@ -43,7 +43,7 @@ def test_every_line_that_the_resolver_counts_is_offered_as_one_that_may(corpus):
     files = [finding.obligation() for finding in findings]
     register = [agreement(f.agreement_id, f.counterparty, f.effective, f.note) for f in files]
     counted = [(one.agreement_id, paid) for one in findings for paid in one.counted]
-    lines = [Line(*LedgerLine(str(n), *paid[1:]), False) for n, (_, paid) in enumerate(counted)]
+    lines = [paid._replace(id=str(n)) for n, (_, paid) in enumerate(counted)]
     reach = Portfolio(register, 2026).offer(lines).reach
     assert len(counted) > 20
     assert [one for n, one in enumerate(counted) if not reach[str(n)].get(one[0])] == []

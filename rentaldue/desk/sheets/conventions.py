@@ -28,6 +28,7 @@ SPREADSHEET_EPOCH = date(1899, 12, 30)
 ORDER_NAMES = {DayOrder.DAY_FIRST: "day first", DayOrder.MONTH_FIRST: "month first"}
 
 _DAY_NUMBER = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
+_PLAIN_AMOUNT = re.compile(r"-?\d{1,15}\.\d\d", re.ASCII)
 _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,17})?e[-+]?[01]?\d", re.IGNORECASE | re.ASCII)
 _FLOAT_NOISE = re.compile(r"(?<!\d)(\d{1,13})([.,])(\d\d(?:0{6}|9{6})\d{1,9})(?!\d)", re.ASCII)
 _DATE_IN_TEXT = re.compile(r"(?<![\w/.-])\d\d?(?:/\d\d?/\d\d(?:\d\d)?|\.\d\d?\.\d{4})(?![\w/-])")
@@ -66,6 +67,8 @@ class Conventions:
         return text
 
     def money(self, text: str) -> Money:
+        if self.mark != "," and _PLAIN_AMOUNT.fullmatch(text):  # most cells, at a tenth of the cost
+            return Money(int(text.replace(".", "")), None)
         text = without_float_marks(text)
         try:
             return parse_money(text, "." if isinstance(text, Typed) else self.mark)

@@ -107,9 +107,8 @@ def _tidy(text: str) -> str:
     else:
         visible = re.sub("[\ufeff\u200b\u00ad]", "", unicodedata.normalize("NFC", text))
         text = printable(squeeze(visible))
-    return (
-        text[2:-1] if text.startswith('="') and text.endswith('"') else text
-    )  # keeps a 0 in Excel
+    guards_leading_zeros = text.startswith('="') and text.endswith('"')
+    return text[2:-1] if guards_leading_zeros else text
 
 
 def _workbook_grids(path: Path) -> list[Grid]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.sheets.conventions import Conventions, currency_of, settle
 from rentaldue.desk.sheets.ids import Ids
 from rentaldue.desk.sheets.ledger_columns import (
@@ -32,36 +32,15 @@ _TOTAL_ROW = "a total or balance row"
 _BALANCE = re.compile(r"(sub|grand )?totals?:?|\w+ balance|balance (b/?f|c/?f|\w+ forward)", re.I)
 
 
-@dataclass(slots=True)
-class Line:
-    id: str
-    date: date
-    cents: int
-    currency: str | None
-    reference: str
-    payee: str
-    instrument: str
-    status: str
-    source: str
-    money_in: bool
-    """Its transaction type says so."""
-
-    @property
-    def may_reverse(self) -> bool:
-        return self.cents < 0 or bool(
-            GOES_BACK.search(self.reference) or GOES_BACK.search(self.status)
-        )
-
-
 @dataclass(frozen=True, slots=True)
 class Ledger:
-    lines: list[Line]
+    lines: list[LedgerLine]
     conventions: Conventions
     money_out: MoneyOut
 
 
 def read_ledger(
-    table: Table, dialect: Dialect, ids: Collection[str], is_ours: Callable[[Line], bool]
+    table: Table, dialect: Dialect, ids: Collection[str], is_ours: Callable[[LedgerLine], bool]
 ) -> Ledger:
     """`ids` holds the register's `id_key`s, and `is_ours` tells the lines that concern it."""
     refine_columns(table, dialect, ids)
@@ -72,8 +51,12 @@ def read_ledger(
     how = settle(table, records, dialect, ["date"], MONEY_COLUMNS)
     cents_of = Amounts(table, how, records)
     lines = table.convert(records, partial(_line, table, how, cents_of))
-    sign = _outgoing_sign(table, lines, is_ours, dialect.money_out)
-    _finish(table, lines, sign)
+    incoming = {table.source(one) for one in records if MONEY_IN.fullmatch(table.cell(one, "type"))}
+    if dialect.money_out:
+        sign = 1 if dialect.money_out in ("positive", "debit") else -1
+    else:
+        sign = _outgoing_sign(table, lines, incoming, is_ours)
+    lines = _finished(table, lines, incoming, sign)
     for record, reason in zip(table.records, reasons, strict=True):
         if reason:
             try:
@@ -106,13 +89,13 @@ def _why_not_a_payment(table: Table, record: Record) -> str:
     return _TOTAL_ROW
 
 
-def _line(table: Table, how: Conventions, cents_of: Amounts, record: Record) -> Line:
+def _line(table: Table, how: Conventions, cents_of: Amounts, record: Record) -> LedgerLine:
     day = table.read(record, "date", how.day)
     cents = cents_of(record)
     reference = how.with_plain_dates(table.cell(record, "reference"))
     if (agreement := table.cell(record, "agreement id")) not in reference.split():
         reference = "; ".join(filter(None, (reference, agreement)))
-    return Line(
+    return LedgerLine(
         id="",
         date=day,
         cents=cents,
@@ -122,22 +105,19 @@ def _line(table: Table, how: Conventions, cents_of: Amounts, record: Record) -> 
         instrument=table.cell(record, "instrument"),
         status=status_of(table, record, cents),
         source=table.source(record),
-        money_in=bool(MONEY_IN.fullmatch(table.cell(record, "type"))),
     )
 
 
 def _outgoing_sign(
-    table: Table, lines: list[Line], is_ours: Callable[[Line], bool], given: MoneyOut | None
+    table: Table, lines: list[LedgerLine], incoming: set[str], is_ours: Callable[[LedgerLine], bool]
 ) -> int:
     """The sign of most ordinary rows. Rentals outvote the rest, which may be mostly income."""
-    if given:
-        return 1 if given in ("positive", "debit") else -1
     if all(line.cents >= 0 for line in lines):
         return 1
     ordinary = [
         line
         for line in lines
-        if line.cents and not line.money_in and not GOES_BACK.search(line.reference)
+        if line.cents and line.source not in incoming and not GOES_BACK.search(line.reference)
     ]
     ours = [line for line in ordinary if is_ours(line)]
     of_ours, of_all = _usual_sign(ours), _usual_sign(ordinary)
@@ -156,27 +136,31 @@ def _outgoing_sign(
     )
 
 
-def _usual_sign(lines: list[Line]) -> int | None:
+def _usual_sign(lines: list[LedgerLine]) -> int | None:
     positive = share(line.cents > 0 for line in lines) if lines else 0.5
     return 1 if positive >= CLEAR_MAJORITY else -1 if 1 - positive >= CLEAR_MAJORITY else None
 
 
-def _finish(table: Table, lines: list[Line], sign: int) -> None:
-    """The id leaves out the status, so that a line keeps it when its cheque clears."""
-    ids = Ids("PMT")
+def _finished(
+    table: Table, lines: list[LedgerLine], incoming: set[str], sign: int
+) -> list[LedgerLine]:
+    """Signed, and with ids. An id leaves out the status, so it stays when a cheque clears."""
+    ids, finished = Ids("PMT"), []
     for line in lines:
-        line.cents *= sign
-        if line.money_in and line.cents > 0:  # an export that signs nothing
-            line.cents = -line.cents
-        line.id = ids.issue(line.date, line.cents, line.reference, line.payee, line.instrument)
-    if repeats := [line.source for line in lines if Ids.is_repeat(line.id)]:
+        cents = sign * line.cents
+        if line.source in incoming and cents > 0:  # an export that signs nothing
+            cents = -cents
+        line_id = ids.issue(line.date, cents, line.reference, line.payee, line.instrument)
+        finished.append(line._replace(id=line_id, cents=cents))
+    if repeats := [line.source for line in finished if Ids.is_repeat(line.id)]:
         table.notes.append(
             f"Rows that repeat an earlier row: {len(repeats):,}, from {repeats[0]}. "
             "Each is kept as a payment of its own."
         )
+    return finished
 
 
-def _check_grand_total(table: Table, lines: list[Line]) -> None:
+def _check_grand_total(table: Table, lines: list[LedgerLine]) -> None:
     """An export's own total shows whether rows were lost, or misread, on the way."""
     last = table.set_aside[-1] if table.set_aside else None
     if not last or last.cents is None or not re.match(r"(grand )?total:? \|", last.text, re.I):

@@ -47,6 +47,9 @@ def read_register(table: Table, dialect: Dialect) -> tuple[list[Agreement], Conv
     conventions = settle(table, records, dialect, dates, numbers)
     _require_quantity_or_none(table, records, dialect)
     agreements = table.convert(records, partial(_agreement, table, conventions))
+    if "payment basis" not in table.places and any(one.per_unit for one in agreements):
+        rate, quantity = table.heading("payment rate"), table.heading("quantity")
+        table.notes.append(f"With no basis column, {rate} is multiplied by {quantity} where given.")
     return _each_once(table, agreements), conventions
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from rentaldue.desk.ledger_line import LedgerLine
 from rentaldue.desk.sheets.table import Record, Table
 
 _YES = re.compile(r"[√✓✔☑✅*xcryt1]\ufe0f?|yes|true", re.IGNORECASE)
@@ -25,6 +26,10 @@ GOES_BACK = re.compile(
     re.IGNORECASE,
 )
 """Wording on a row that may undo a payment, and so may carry either sign."""
+
+
+def may_reverse(line: LedgerLine) -> bool:
+    return line.cents < 0 or bool(GOES_BACK.search(f"{line.reference} {line.status}"))
 
 
 def has_status(table: Table) -> bool:

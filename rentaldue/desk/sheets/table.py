@@ -62,7 +62,8 @@ class Table:
     """What was assumed in reading it, for the summary."""
 
     def cell(self, record: Record, column: str) -> str:
-        places = self.places.get(column, ())
+        if not (places := self.places.get(column)):
+            return ""
         if len(places) == 1:
             return record.cells[places[0]]
         return "; ".join(dict.fromkeys(filter(None, (record.cells[at] for at in places))))
