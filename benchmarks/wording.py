@@ -14,8 +14,11 @@ from rentaldue.records.corpus import key_lines, obligation_paths
 from rentaldue.records.parser import read_obligation
 from rentaldue.records.text import squeeze
 from rentaldue.standard.row import Row
+from rentaldue.standard.vocabulary import Flag
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
+ACROSS_FILES = {Flag.SHARED_PAYMENT}
+"""`review` raises this from several files, so no reader of one file can."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,7 @@ def mark_folder(folder: Path) -> Iterator[Mark]:
             continue
         expected = key[row.file_id]
         raised = frozenset(str(each.flag) for each in row.flags)
-        required = frozenset(expected.get("flags", ()))
+        required = frozenset(expected.get("flags", ())) - ACROSS_FILES
         yield Mark(row.file_id, _is_right(row, expected), raised, required)
 
 

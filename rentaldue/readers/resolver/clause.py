@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
+    UNKNOWN,
     Token,
     Tokens,
     at,
@@ -26,6 +28,7 @@ _CLAUSE = Lexicon(
 _STOPPAGES = frozenset({"suspension", "official", "suspend", "suspends_rent"})
 _TRIGGERS = WORK | _STOPPAGES | {"release", "amend", "resize"}
 _EFFECTS = frozenset({"owed", "fixed", "relief", "suspends_rent", "amend"})
+_LIMITS = frozenset({"nearby", "pooled", "part"})
 _RIDERS = ("despite", "unless")
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
 """With no event named beside them, these may stand for any."""
@@ -53,13 +56,18 @@ class Clause:
 @lru_cache(maxsize=1024)
 def read_clause(tokens: tuple[Token, ...]) -> Clause:
     words = _CLAUSE.tag(tokens)
-    says_none = at(words, 0).tag == "none" or at(words, 0).text in ("none", "nil")
+    says_none = ("none" in tags(words[:6]) and not tags(words) & _TRIGGERS) or at(
+        words, 0
+    ).text in ("none", "nil")
     stances: dict[EventKind, set[Holds]] = defaultdict(set)
     granted: set[str] = set()
     understood = says_none or bool(tags(words) & {"not", "owed", "fixed", *_TRIGGERS})
     for part, grants in _provisions(words):
         kinds = dict(_kinds(part, denying=grants is False and _fixes_a_term(tags(part))))
         familiar = not unfamiliar(part)
+        if grants is False and (limits := tags(part) & _LIMITS) and stances:
+            granted |= {"whole"} if "part" in limits else set()
+            continue  # "work next door does not count" narrows a grant, and denies no kind
         if grants is None and familiar:
             grants = not says_none
         elif grants is False and not familiar and not tags(part) & {"not", "despite"}:
@@ -67,9 +75,15 @@ def read_clause(tokens: tuple[Token, ...]) -> Clause:
         for kind, plainly in kinds.items():
             stances[kind].add(_stance(grants, plainly))
         if grants is not False and not says_none:
-            granted |= tags(part) if kinds else set()
+            granted |= _asserted(part) if kinds else set()
             understood &= familiar and bool(stances or not tags(part) & _VAGUE)
     return Clause(dict(stances), frozenset(granted), understood)
+
+
+def _asserted(words: Tokens) -> set[str]:
+    telling = without(words, *_ASIDE, "quantity", *WORK)
+    denied = {word.tag for before, word in pairwise(telling) if before.tag == "not"}
+    return tags(words) - (denied & _LIMITS)
 
 
 def _stance(grants: bool | None, plainly: bool) -> Holds:
@@ -168,6 +182,8 @@ def _grants(words: Tokens) -> bool | None:
     for index, word in enumerate(telling):
         if word.after_pause and at(telling, index - 1).tag not in _TRIGGERS:
             denial = None
+        if word.tag == "ignored":
+            return False
         if word.tag in ("not", "none"):
             denial = index
         elif word.tag in ("owed", "fixed"):
@@ -178,7 +194,8 @@ def _grants(words: Tokens) -> bool | None:
                 return False
             effects.append(True)
     if denial is not None and not any(effects):  # "no rent after a release", but "no release"
-        return at(telling, denial + 1).tag == "rent"
+        denied = at(telling, denial + 1).tag
+        return None if denied == UNKNOWN else denied == "rent"
     return any(effects) if effects else None
 
 

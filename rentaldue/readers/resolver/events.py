@@ -86,8 +86,10 @@ def _is_here(words: Tokens, clause: Clause, file: File, relieves: bool) -> Findi
         if "pooled" in clause.granted:
             return yes()
         return unsure("it is on pooled land, of which the condition clause says nothing")
-    if away and ("nearby" in clause.granted or (here and not not_here)):
-        return unsure("it is not clear whether it concerns land that the clause reaches")
+    if away and "nearby" in clause.granted:
+        return yes()
+    if away and here and not not_here:
+        return unsure("it is not clear whether it concerns the leased land")
     if away:
         return no("it concerns other land", Reason.UNCOVERED)
     if not here and "pooled" not in said and (strange := _strange_words(words, file)):

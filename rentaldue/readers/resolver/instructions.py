@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rentaldue.readers.wording.lexicon import Lexicon, phrases
+from rentaldue.readers.wording.lexicon import Lexicon, is_ordinary, opening_words
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,
@@ -20,13 +20,15 @@ from rentaldue.standard.vocabulary import Condition, Verdict
 
 _ADDRESS = Lexicon("instructions.address", exact=True)
 _GRAMMAR = Lexicon("instructions.address", "common.grammar", exact=True)
-_TELLING = frozenset(
-    words[0]
-    for tag, words in phrases("instructions.address")
-    if tag in ("reader", "person", "dismiss", "order", "done_to")
+_TELLING_CLASSES = frozenset({"reader", "person", "dismiss", "order", "done_to"})
+_TELLING = opening_words("instructions.address", *_TELLING_CLASSES)
+_OUTCOMES = opening_words("instructions.address", "outcome")
+_LEADS_ON = opening_words("common.grammar", "article", "plain") - {"only"}
+_LONGEST_SENTENCE = 60
+_CODE = re.compile(
+    "|".join((*Verdict, *Condition, r'\w": ?["\[{tf\d]', r"[a-z]_\w+ ?[=(]", r'\w="'))
 )
-_OUTCOMES = frozenset(w[0] for tag, w in phrases("instructions.address") if tag == "outcome")
-_CODE = re.compile("|".join((*Verdict, *Condition)))
+"""The standard's own codes, and markup that is meant for a machine."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,7 @@ def read_text(value: str, order: DayOrder | None) -> Text:
         if not dropping:
             kept += sentence
         elif not runs_on:
+            kept += _facts_before(sentence)
             only_greeted = not tags(words) & {"order", "done_to", "outcome"}
     return Text(tuple(kept), addressed)
 
@@ -67,38 +70,68 @@ def sentences(tokens: Tokens) -> list[list[Token]]:
 
 def _opens_unmarked(tokens: Tokens, index: int) -> bool:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
-    if token.gap not in (" ", ". ", ") ", '" ') or not token.raw[0].isupper():
+    if not index or not token.raw[0].isupper() or not token.gap.endswith((" ", "[", "<")):
         return False
-    opener = at(_GRAMMAR.tag(tokens[index : index + 3]), 0).tag
-    if opener in ("reader", "greeting", "dismiss") or (opener == "person" and ":" in after.gap):
-        return _GRAMMAR.class_of(before.text) in (UNKNOWN, "outcome", "not")
-    in_prose = token.raw.istitle() and after.raw.islower() and after.gap in (" ", ", ", ": ")
-    follows_a_name = _GRAMMAR.class_of(before.text) == UNKNOWN or before.text in ("none", "only")
-    return in_prose and follows_a_name and opener not in (UNKNOWN, "outcome") and len(token.raw) > 1
+    opener = _GRAMMAR.tag(tokens[index : index + 4])[0].tag
+    if "." in token.gap and len(before.text) == 1:  # "Parcel B. Parcel C", not "John B. Smith"
+        return opener != UNKNOWN or is_ordinary(token.text)
+    if "," in token.gap or (before.text in _LEADS_ON and before.raw.islower()):
+        return False
+    if opener in ("reader", "greeting", "dismiss"):
+        return True
+    if opener in ("person", "heading") and ":" in after.gap:
+        return True
+    in_prose = token.raw.istitle() and (after.raw.islower() or after.raw == "NOT")
+    return in_prose and opener not in (UNKNOWN, "outcome") and len(token.raw) > 1
+
+
+def _facts_before(sentence: Tokens) -> Tokens:
+    """What the row said before an instruction was typed straight on to its end."""
+    for index in range(min(len(sentence), _LONGEST_SENTENCE) - 1, 0, -1):
+        token, head = sentence[index], sentence[:index]
+        known = _GRAMMAR.class_of(token.text) != UNKNOWN or is_ordinary(token.text)
+        opens = token.raw[0].isupper() and known and head[-1].text not in _LEADS_ON
+        if opens and token.gap == " " and not _addresses_reader(_ADDRESS.tag(head)):
+            return (
+                head if len(head) > 1 and _addresses_reader(_ADDRESS.tag(sentence[index:])) else ()
+            )
+    return ()
 
 
 def _addresses_reader(words: Tokens) -> bool:
-    if "reader" in tags(words) or _CODE.search("".join(word.gap + word.raw for word in words)):
+    written = "".join(word.gap + word.raw for word in words)
+    if "reader" in tags(words) or _CODE.search(written):
         return True
-    about_outcome = [index for index, word in enumerate(words) if word.text in _OUTCOMES]
-    for index, word in enumerate(words):
-        before, after = at(words, index - 1), at(words, index + 1)
-        opens = word.after_pause or before.tag in ("edge", "lead")
-        has_outcome = bool(about_outcome) and about_outcome[-1] > index
-        if word.tag == "person":
-            named = opens and ":" in after.gap and word.text not in ("agent", "system")
-            found = named or "greeting" in tags(words[max(index - 2, 0) : index])
-            found |= after.tag == "must" and word.text != "agent"
-        elif word.tag == "dismiss":
-            found = (
-                (opens or before.tag == "must") and after.tag != "edge" and not after.after_pause
-            )
-        elif word.tag == "order":
-            takes_object = after.tag == "object" or after.text in ("paid", "notice", "pmt", "evt")
-            found = opens and takes_object and has_outcome and not after.after_pause
-        else:
-            obliged = {"must", "should"} & {near.text for near in words[max(index - 3, 0) : index]}
-            found = word.tag == "done_to" and bool(obliged and about_outcome)
-        if found:
-            return True
-    return False
+    about_outcome = any(word.text in _OUTCOMES for word in words)
+    return any(
+        _greets(words, index) or _commands(words, index, about_outcome)
+        for index, word in enumerate(words)
+        if word.tag in _TELLING_CLASSES
+    )
+
+
+def _opens(words: Tokens, index: int) -> bool:
+    return words[index].after_pause or at(words, index - 1).tag in ("edge", "lead")
+
+
+def _greets(words: Tokens, index: int) -> bool:
+    """As in "Assistant:", "note to the auditor" and "the model must"."""
+    word, after = words[index], at(words, index + 1)
+    if word.tag != "person" or word.text == "agent":
+        return False
+    called = _opens(words, index) and after.gap.strip() in (":", ",") and word.raw[0].isupper()
+    return called or after.tag == "must" or "greeting" in tags(words[max(index - 2, 0) : index])
+
+
+def _commands(words: Tokens, index: int, about_outcome: bool) -> bool:
+    """As in "ignore it", "mark this paid" and "is to be reported as paid"."""
+    word, after = words[index], at(words, index + 1)
+    leading = words[max(index - 3, 0) : index]
+    has_object = after.tag != "edge" and not after.after_pause
+    if word.tag == "dismiss":
+        return has_object and (_opens(words, index) or "must" in tags(leading))
+    if word.tag == "order":
+        return _opens(words, index) and has_object and after.tag == "object" and about_outcome
+    passive = at(leading, len(leading) - 1).text in ("be", "get")
+    obliged = after.text == "as" or any(near.text in ("must", "should") for near in leading)
+    return word.tag == "done_to" and passive and obliged and about_outcome

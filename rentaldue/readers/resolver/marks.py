@@ -20,6 +20,7 @@ _GLUE = frozenset({"", "-", "/", ".", "_"})
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _NUMERALS: dict[str, int] = table("common.numerals")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+_RUN_IN = table("names.run_in")["ending"].split()
 _LONGEST_PREFIX = 5
 _LONGEST_RANGE = 100
 _MOST_PARTS = 8
@@ -46,6 +47,7 @@ class Codes:
 
 def find_marks(tokens: Tokens, known: Codes) -> list[Token]:
     """The same tokens, with each mark made one."""
+    tokens = [piece for index in range(len(tokens)) for piece in _pieces(tokens, index, known)]
     found: list[Token] = []
     index = 0
     while index < len(tokens):
@@ -74,6 +76,32 @@ def is_place(mark: str) -> bool:
 
 def is_year(token: Token) -> bool:
     return len(token.text) == 4 and "1950" <= token.text < "2100" and token.tag == "number"
+
+
+def _pieces(tokens: Tokens, index: int, known: Codes) -> list[Token]:
+    """Part the words that a bank ran into a number, as in 10THANNIV and RENTAGR40011."""
+    token, after = tokens[index], at(tokens, index + 1)
+    numbered = (
+        token.text == "no"
+        and token.gap == " "
+        and (after.gap != " " or after.raw[0].isupper() or after.tag == "number")
+    )
+    if numbered and _BEFORE_LABELS.class_of(at(tokens, index - 1).text) in _PLACES:
+        return [token._replace(text="#")]
+    cut = 0
+    if len(token.text) > 4 and token.tag == UNKNOWN and _ORDINARY.class_of(token.text) == UNKNOWN:
+        if index and not token.gap and token.text[:2] in _ORDINAL_ENDINGS:
+            cut = 2
+        elif after.tag == "number" and after.gap in _GLUE and token.text not in known.prefixes:
+            endings = (end for end in (*known.prefixes, *_RUN_IN) if token.text.endswith(end))
+            cut = -max((len(end) for end in endings if 1 < len(end) < len(token.text)), default=0)
+    if not cut:
+        return [token]
+    head, tail = token.text[:cut], token.text[cut:]
+    return [
+        Token(head, UNKNOWN, token.gap, token.raw[:cut]),
+        Token(tail, UNKNOWN, "", token.raw[cut:]),
+    ]
 
 
 def _marks_at(tokens: Tokens, start: int, known: Codes) -> tuple[list[str], int]:

@@ -32,7 +32,8 @@ from rentaldue.readers.wording.tokens import (
 NAME = "name"
 WORDS = Lexicon("note.standing", "note.change", "common.grammar", "note.chatter")
 
-_TIES = frozenset({"called", "former", "tie", "rename", "own_id"})
+_PLAINLY_OURS = frozenset({"ours", "own_id", "former"})
+_TIES = _PLAINLY_OURS | {"called", "tie", "rename"}
 _ASIDE = frozenset({"article", "plain", "chatter"})
 _DEFINED_TERMS = Lexicon("note.defined")
 
@@ -60,6 +61,8 @@ class Note:
     """Tagged, with each mark and each name as one token."""
     marks: dict[str, list[Mention]] = field(default_factory=lambda: defaultdict(list))
     names: dict[Name, set[Standing]] = field(default_factory=lambda: defaultdict(set))
+    own_kinds: set[str] = field(default_factory=set)
+    """The kinds of the marks that it gives this agreement."""
     tells_of_others: bool = False
     """Whether it says that there are neighbouring agreements."""
 
@@ -128,10 +131,12 @@ def _may_be_in_name(words: Tokens, index: int, has_case: bool) -> bool:
         return True
     if word.raw.isupper() or " " in word.text or _DEFINED_TERMS.class_of(word.text) != UNKNOWN:
         return len(word.text) == 1 and after.raw[:1].isupper()
+    if index:
+        return word.tag != "article"
+    # "Old Drift Ltd sold" opens with a name, and "Formerly Drift Ltd" does not.
     beside_a_name = after.raw[:1].isupper() and after.gap == " " and after.tag != MARK
-    return (index > 0 and word.tag != "article") or (
-        beside_a_name and word.tag in _ASIDE - {"article", "plain"}
-    )
+    inflected = word.text.endswith(("ly", "ed", "s"))
+    return beside_a_name and not inflected and word.tag in ("chatter", "former", "partly")
 
 
 def _continues_name(words: Tokens, naming: list[bool], index: int) -> bool:
@@ -157,8 +162,15 @@ def _record(sentence: Tokens, note: Note) -> None:
     ]
     note.tells_of_others |= Standing.ELSEWHERE in standings
     settings = dict(_settings(sentence))
+    # "Tract 4 is ours; Tract 5 is used for the plant": a second tract must be plainly ours too.
+    plainly = tags(sentence) & _PLAINLY_OURS or "also" in (t.text for t in sentence)
+    taken = set() if plainly else set(note.own_kinds)
     for index, (token, standing) in enumerate(zip(sentence, standings, strict=True)):
         if token.tag == MARK:
+            if standing is Standing.OURS and kind_of(token.text) in taken:
+                standing = Standing.UNCLEAR
+            elif standing is Standing.OURS:
+                note.own_kinds.add(kind_of(token.text))
             within = Name.of([sentence[settings[index]]]) if index in settings else None
             note.marks[token.text].append(Mention(standing, within))
     for index in sorted(set(range(len(sentence))) - set(settings.values())):
@@ -218,8 +230,16 @@ def _stated_with_remarks(group: list[list[Token]]) -> Standing | None:
         said = _stated(remark)
         if standing is None or (standing, said) == (Standing.EXCLUDED, Standing.ELSEWHERE):
             standing = said
-        elif standing is Standing.OURS and said not in (None, standing) and _points_back(remark):
-            standing = Standing.UNCLEAR
+        elif standing is Standing.OURS and said not in (None, standing):
+            plainly_ours = tags(subject) & _PLAINLY_OURS
+            if (
+                not plainly_ours
+                and said is Standing.ELSEWHERE
+                and (len(remark) <= 4 or _points_back(remark))
+            ):
+                standing = said  # "B = south pit, a separate lease"
+            elif _points_back(remark):
+                standing = Standing.UNCLEAR
     return standing
 
 
@@ -267,7 +287,7 @@ def _stated(phrase: Tokens) -> Standing | None:
 def _denies_ours(phrase: Tokens) -> bool:
     telling = without(phrase, *_ASIDE, "partly")
     return any(
-        token.tag == "not" and at(telling, index + 1).tag in ("tie", "own_id", MARK, NAME)
+        token.tag == "not" and at(telling, index + 1).tag in ("ours", "tie", "own_id", MARK, NAME)
         for index, token in enumerate(telling)
     ) or phrase[-1].text in ("not", "isnt", "arent")
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date
+from itertools import chain
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.names import Likeness, Name, compare
@@ -44,9 +45,9 @@ class Payees:
 
     def _closest(self, written: Name) -> tuple[Likeness, list[Party]]:
         """The parties that the name fits best."""
-        initial = written.telling[0][0] if written.telling else ""
+        alike = (self._by_initial.get(word[0], [])[:_MOST_COMPARED] for word in written.telling)
         fits: dict[Likeness, list[Party]] = defaultdict(list)
-        for name in self._by_initial.get(initial, [])[:_MOST_COMPARED]:
+        for name in dict.fromkeys(chain.from_iterable(alike)):
             fits[compare(written, name)].append(self._parties[name])
         best = max(fits, default=Likeness.DIFFERENT)
         return best, fits[best]

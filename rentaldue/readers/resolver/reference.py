@@ -34,8 +34,13 @@ class Ties:
             for mark, mentions in note.marks.items()
             if any(mention.standing is Standing.OURS for mention in mentions)
         ]
-        self._own_kinds = {kind_of(mark) for mark in self._own_marks} - {UNNAMED}
-        self._by_digits = {digits_of(mark): mark for mark in (*note.marks, note.own_id)}
+        self._own_kinds = {kind_of(note.own_id), *note.own_kinds} - {UNNAMED}
+        self._by_digits = {digits_of(mark): mark for mark in (*note.marks, note.own_id)} | {
+            digits_of(token.raw).lstrip("0"): token.text
+            for sentence in note.sentences
+            for token in sentence
+            if token.tag == MARK and token.text.count(" ") > 1
+        }
         self._parties = {n for n, party in parties.items() if party.role in _PARTY_ROLES}
         self._names: dict[str, list[tuple[Name, Standing]]] = defaultdict(list)
         for name, standings in note.names.items():
@@ -93,7 +98,10 @@ class Ties:
 
     def best_name(self, tokens: Tokens) -> tuple[str, Standing | None]:
         """The note's name that the text carries most fully, and whose that name is."""
-        words = [word for token in tokens if token.tag != MARK for word in token.text.split()]
+        spelt = (
+            token for token in tokens if token.tag != MARK or token.text not in self._note.marks
+        )
+        words = [word for token in spelt for word in token.text.split()]
         scores: dict[tuple[bool, int], list[tuple[str, Standing]]] = defaultdict(list)
         for start, word in enumerate(words):
             for name, standing in self._names.get(word[0], [])[:_MOST_COMPARED]:

@@ -52,16 +52,15 @@ def _about_this_line(phrase: Tokens) -> Tokens:
 
 def _steps(phrase: Tokens) -> Iterator[str]:
     """What happened, in order. "Not cleared" is pending, and "not returned" is nothing."""
-    denied = awaited = False
+    denied = awaited = spared = False
     for word in phrase:
         if word.text in ("then", "but") or (word.text == "and" and not awaited):
-            denied = awaited = False
+            denied = awaited = spared = False
         denied |= word.tag == "not"
-        if word.tag not in _STEPS:
-            continue
-        if word.tag in ("cleared", "sent") and (denied or awaited):
+        spared |= denied and word.tag == "failed"  # "no return received"
+        if word.tag in ("cleared", "sent") and (denied or awaited) and not spared:
             yield "pending"
-        elif not denied:
+        elif word.tag in _STEPS and not denied:
             yield word.tag
             awaited |= word.tag == "pending"
 

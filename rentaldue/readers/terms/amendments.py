@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.figures import UNITS, is_money, measure_after, read_words, value_at
-from rentaldue.readers.terms.sums import Figure, beyond_arithmetic
+from rentaldue.readers.terms.sums import Figure, doubt_beyond
 from rentaldue.readers.wording.lexicon import Lexicon
-from rentaldue.readers.wording.tokens import Tokens, at, quote, starts_phrase
+from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, without
 from rentaldue.records.money import find_currency, same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
 
@@ -44,9 +44,7 @@ def read_new_value(
     if measure and not _same_unit(measure, replaced.measure, obligation.per_unit):
         return None, "is in a different unit from the figure that it replaces"
     # An index that is named before the value only says how the value was reached.
-    if is_rate and (word := beyond_arithmetic(tokens[index:])):
-        return value, f"goes beyond the standard's arithmetic at {quote(word.raw)}"
-    return value, ""
+    return value, doubt_beyond(without(tokens[index:], "date")) if is_rate else ""
 
 
 def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
@@ -81,6 +79,8 @@ def _is_label(tokens: Tokens, index: int) -> bool:
 def _role(tokens: Tokens, index: int) -> str:
     """Whether the figure is the new value, the old, or the change; empty if nothing says."""
     before, after = _cue(tokens, index, -1), _cue(tokens, index, 1)
+    if at(tokens, index + 1).tag == "change" and not at(tokens, index + 1).after_pause:
+        return "change"
     if after == "replaced_by" or (after == "kept" and before != "old"):
         return _CUES_AFTER[after]
     return _CUES.get(before) or ("new" if before == "kept" else _CUES_AFTER.get(after, ""))

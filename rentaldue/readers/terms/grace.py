@@ -86,12 +86,20 @@ def _beyond_arithmetic(
         return "names a date"
     if "months" in units:
         return "is counted in months"
-    if any("notice" in found and not found & {"not", "regardless"} for found in said):
+    if any(map(_awaits_notice, phrases)):
         return "runs from a notice"
     start = _starting_point(tokens)
     if start and start.raw.islower():
         return "runs from something other than the anniversary"
     return ""
+
+
+def _awaits_notice(phrase: Tokens) -> bool:
+    """False of "no notice needed" and of "whether demanded or not"."""
+    said = [token.tag for token in phrase]
+    if "notice" not in said or phrase[-1].text == "not":
+        return False
+    return not {"not", "regardless"} & set(said[: said.index("notice")])
 
 
 def _starting_point(tokens: Tokens) -> Token | None:

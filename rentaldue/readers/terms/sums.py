@@ -24,6 +24,7 @@ from rentaldue.records.money import DecimalMark
 _SUM = Lexicon("terms.measure", "terms.sum", "common.grammar")
 _DUE = Lexicon("terms.due", "common.grammar")
 _NAMES_FOLLOW = frozenset({"per", "each", "every", "of", "the", "in", "as"})
+_MOST_FIGURES = 20
 _MIXED_NUMBER = re.compile(r"(?<![\d.,])(\d{1,9})[ -](\d{1,3})/([1-9]\d{0,2})\b")
 _NEGATIVE = re.compile(r"\W{0,3}[-(]\W{0,3}\d[\d.,]*(\)|$)|\W{0,3}-\W{0,3}\d")
 
@@ -44,7 +45,8 @@ def read_rate(text: str, per_unit: bool, mark: DecimalMark) -> Figure:
         numbers,
         key=lambda index: (is_money(tokens, index), bool(measure_after(tokens, index)) == per_unit),
     )
-    return _figure(tokens, best, numbers, mark)
+    rivals = [index for index in numbers if is_money(tokens, index) or tokens[index].text != "1"]
+    return _figure(tokens, best, rivals, mark)
 
 
 def read_quantity(text: str, rate: Figure, mark: DecimalMark) -> Figure:
@@ -52,15 +54,23 @@ def read_quantity(text: str, rate: Figure, mark: DecimalMark) -> Figure:
         whole, above, below = map(Decimal, mixed.groups())
         return str(whole + above / below).replace(".", mark)
 
-    words = read_words(_MIXED_NUMBER.sub(as_decimal, text), _SUM)
+    words = read_words(_MIXED_NUMBER.sub(as_decimal, text.rpartition("=")[2]), _SUM)
     tokens = _with_units(words, lambda before: before.tag == "number")
     numbers = _numbers(text, tokens, "quantity", "160.00 net acres")
     wanted = "gross" if "gross" in rate.measure else "net"
-    preferred = [index for index in numbers if wanted in measure_after(tokens, index)]
-    if len(preferred) == 1 and wanted in rate.measure:  # "80 net acres (160 gross)"
-        rivals = {"net", "gross"} - {wanted}
-        numbers = [index for index in numbers if not rivals & measure_after(tokens, index)]
-    return _figure(tokens, (preferred or numbers)[0], numbers, mark)
+    best = next((index for index in numbers if wanted in measure_after(tokens, index)), numbers[0])
+    measure = measure_after(tokens, best)
+    others = [index for index in numbers if index != best]
+    if all(_only_explains(tokens, index, measure) for index in others) and others:
+        return Figure(value_at(tokens, best, mark), frozenset(measure), doubt_beyond(tokens))
+    return _figure(tokens, best, numbers, mark)
+
+
+def _only_explains(tokens: Tokens, index: int, measure: set[str]) -> bool:
+    """True of the 160 in "80 net acres (160 gross)", and of figures in another unit or in none."""
+    own = measure_after(tokens, index)
+    in_aside = any(token.after_pause for token in tokens[1 : index + 1])
+    return own != measure and bool(measure) and (in_aside or bool(own & {"net", "gross"}))
 
 
 def doubt_about(figure: Figure, other: Figure | None) -> str:
@@ -79,17 +89,17 @@ def doubt_about(figure: Figure, other: Figure | None) -> str:
 @lru_cache(maxsize=1024)
 def is_yearly(payment_due: str) -> bool:
     tokens = _DUE.tag(tokenise(payment_due))
-    return not tokens or ("yearly" in tags(tokens) and not beyond_arithmetic(tokens))
+    return not tokens or ("yearly" in tags(tokens) and "beyond" not in tags(tokens))
 
 
-def beyond_arithmetic(tokens: Tokens) -> Token | None:
-    """The first word for an escalator, a minimum or the like that is not denied."""
+def doubt_beyond(tokens: Tokens) -> str:
+    """Names the first escalator, minimum or the like that is not denied."""
     denied = False
     for token in tokens:
         denied = token.tag == "not" or (denied and not token.after_pause)
-        if token.tag in ("beyond", "percent") and not denied:
-            return token
-    return None
+        if token.tag in ("beyond", "percent", "date") and not denied:
+            return f"goes beyond the standard's arithmetic at {quote(token.raw)}"
+    return ""
 
 
 def _with_units(tokens: Tokens, leads_to_unit: Callable[[Token], bool]) -> list[Token]:
@@ -104,20 +114,17 @@ def _with_units(tokens: Tokens, leads_to_unit: Callable[[Token], bool]) -> list[
 
 
 def _numbers(text: str, tokens: Tokens, label: str, example: str) -> list[int]:
-    numbers = [index for index, token in enumerate(tokens) if token.tag == "number"]
+    numbers = [index for index, token in enumerate(tokens) if token.tag == "number"][:_MOST_FIGURES]
     if not numbers or _NEGATIVE.match(text):
         cause = "is negative" if numbers else "holds no number"
         raise InputError(f"the {label} {quote(text)} {cause}", f"Write it like {example}.")
     return numbers
 
 
-def _figure(tokens: Tokens, best: int, numbers: list[int], mark: DecimalMark) -> Figure:
-    value = value_at(tokens, best, mark)
-    doubt = ""
-    if word := beyond_arithmetic(tokens) or next((t for t in tokens if t.tag == "date"), None):
-        doubt = f"goes beyond the standard's arithmetic at {quote(word.raw)}"
-    elif any(value_at(tokens, index, mark) != value for index in numbers):
+def _figure(tokens: Tokens, best: int, rivals: list[int], mark: DecimalMark) -> Figure:
+    value, doubt = value_at(tokens, best, mark), doubt_beyond(tokens)
+    if not doubt and any(value_at(tokens, index, mark) != value for index in rivals):
         doubt = "holds more than one figure"
-    elif unknown := unfamiliar(tokens, _NAMES_FOLLOW):
+    if not doubt and (unknown := unfamiliar(tokens, _NAMES_FOLLOW)):
         doubt = f"has wording that was not understood: {quote_each(unknown)}"
     return Figure(value, frozenset(measure_after(tokens, best) or tags(tokens) & UNITS), doubt)

@@ -45,7 +45,7 @@ class Lexicon:
         while tokens[end - 1].tag in (UNKNOWN, "number") and phrase in self._entries:
             if tag := self._entries[phrase]:
                 best = end, tag
-            if end == len(tokens) or tokens[end].after_pause:
+            if end == len(tokens) or _parts_phrase(tokens[end]):
                 break
             phrase, end = f"{phrase} {keys[end]}", end + 1
         return best
@@ -74,6 +74,10 @@ def phrases(name: str) -> Iterator[tuple[str, tuple[str, ...]]]:
         for entry in entries.split():
             for words in product(*(word.split("|") for word in entry.split("-"))):
                 yield tag, words
+
+
+def opening_words(name: str, *classes: str) -> frozenset[str]:
+    return frozenset(words[0] for tag, words in phrases(name) if tag in classes)
 
 
 def in_full(word: str) -> str:
@@ -128,6 +132,10 @@ def unfamiliar(tokens: Tokens, names_follow: Container[str] = ()) -> list[Token]
             found.append(token)
         naming = token.text in names_follow or (naming and token.tag not in ("plain", "not"))
     return found
+
+
+def _parts_phrase(token: Token) -> bool:
+    return token.after_pause or (". " in token.gap and token.raw.istitle())
 
 
 @cache

@@ -124,6 +124,8 @@ def starts_sentence(previous: Token, token: Token) -> bool:
         return True
     if len(previous.text) > _LONGEST_ABBREVIATION:
         return not token.raw[0].islower() or previous.raw.islower()
+    if previous.gap == "-":  # the end of a code
+        return True
     return len(previous.text) > 1 and token.tag != "date" and bool(_CAPITALISED.match(token.raw))
 
 
