@@ -110,7 +110,7 @@ class Report(Stored):
         found = [f"{n} {what}{'s' * (n != 1)}" for what, n in counts.items() if n]
         waiting = len(self.series) - judged
         return f"{', '.join(found) or 'No deviation'}. Series judged: {judged}" + (
-            f"; with no verdict, for want of an earlier run: {waiting}." if waiting else "."
+            f"; with no verdict: {waiting}." if waiting else "."
         )
 
     def alarm(self, strict: bool) -> str:
@@ -167,7 +167,7 @@ class Report(Stored):
         return [
             {
                 "arm": series.label,
-                "corpus": series.corpus,
+                "run": series.run_ids[-1],
                 "metric": band.metric,
                 "value": str(band.value),
                 "band": band.range,

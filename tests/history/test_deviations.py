@@ -91,6 +91,9 @@ def test_no_acceptance_and_no_clock_moves_a_reference_constant(history):
     (band, *_) = history.report().deviations[0].bands
     assert (band.range, band.against) == ("exactly 38", ("shipped",))
     assert band.basis == "a reference constant"
+    faults = sum(case.key.verdict.is_fault for case in CORPUS)
+    pinned = {band.metric: band.range for band in history.report().series[0].bands}
+    assert pinned["faults"] == f"exactly {faults}"
 
 
 def test_a_rescore_is_no_second_sample(history):
