@@ -8,10 +8,12 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from rentaldue.providers.prompt import current_prompt
 from tests.history import conftest
 from tests.history.recording import PAID
+from tests.model_server import ModelServer, right_answer
 from tests.prefect_api import eventually
-from tests.support import run
+from tests.support import obligation_text, payment, run
 
 pytestmark = pytest.mark.usefixtures("prefect_server")
 history = conftest.history
@@ -97,6 +99,42 @@ def test_a_changed_guard_fails_and_notifies_only_when_strict(
     assert "changed guard: prompt" in inbox.received[0]["text"]
     assert "deviations-guards" in prefect_server.artifacts("deviations")
     assert events(prefect_server, "reworded")[0]["payload"]["guards"] == ["prompt"]
+
+
+def test_a_worse_model_server_alarms_and_a_new_prompt_is_not_differenced(
+    history, capsys, inbox, monkeypatch
+):
+    files = [f"TST-{number}" for number in range(8)]
+    Path("corpus").mkdir()
+    for file in files:
+        Path(f"corpus/{file}.txt").write_text(obligation_text(payment(), file_id=file))
+    paid = {"payment_ids": ["PMT-1"], "condition": None, "verdict": "DUE-AND-PAID"}
+    key = (
+        {"file_id": file, "amount_due_cents": 100_000, "citations": [], **paid} for file in files
+    )
+    Path("corpus/key.jsonl").write_text("\n".join(map(json.dumps, key)))
+
+    def model_run(name):
+        assert not run(
+            capsys, "run-model-arm", "--corpus", "corpus", "--run-id", name, "--yes"
+        ).code
+
+    with ModelServer(lambda call: right_answer(call) | {"citation": None}) as server:
+        server.configure(monkeypatch, notify=webhook(inbox))
+        model_run("good")
+        server.script = lambda call: right_answer(call) | {"payment_ids": []}
+        model_run("worse")
+        alarmed = run(capsys, "deviations")
+        reworded = current_prompt().model_copy(update={"shape": "Reply in JSON."})
+        monkeypatch.setattr("rentaldue.runs.model_plan.current_prompt", lambda: reworded)
+        model_run("reworded")
+    assert alarmed.code == 1
+    for fact in ("run worse deviates from good", "raw.all_correct is 0", "at least", *files):
+        assert fact in alarmed.err
+        assert fact in inbox.received[0]["text"]
+    report = history.report()
+    assert [list(change.guards) for change in report.changed_guards] == [["prompt"]]
+    assert (report.series[-1].run_ids, report.series[-1].bands) == (("reworded",), ())
 
 
 def test_a_failed_notification_is_told_and_hides_no_deviation(history, capsys, inbox):
