@@ -5,16 +5,20 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, JsonValue
 
 from rentaldue import __version__
 from rentaldue.grading.marking import GradingSettings
 from rentaldue.grading.rows import Stored
 from rentaldue.grading.tally import ALL_CORRECT, Figures
+from rentaldue.runs.attack_report import Attack, InjectionReport
 from rentaldue.runs.cases import CorpusFacts
 from rentaldue.runs.cost import Calls, Cost, Latency
 from rentaldue.standard.vocabulary import STANDARD, WINDOW_DAYS_BEFORE, Condition, Verdict
 from rentaldue.storage import FORMAT, digest
+
+ATTACK_SUFFIX = "-injection"
+"""`evaluate` names its injection run after its model run, so that one id resumes both."""
 
 
 class Kind(StrEnum):
@@ -55,6 +59,14 @@ class Guards(Stored):
         return [name for name, value in self if value != getattr(other, name)]
 
 
+class PromptSizes(Stored):
+    """In characters."""
+
+    prefix: int
+    mean_file: int
+    shape: int
+
+
 class Identity(Stored):
     format: int = FORMAT
     run_id: str
@@ -74,6 +86,9 @@ class Identity(Stored):
     """The clean run that an injection run is paired with."""
     repeat_of: str | None = None
     """The first of the repeats that this run is one of."""
+    request: dict[str, JsonValue] | None = None
+    """The settings that a model was asked with."""
+    prompt_sizes: PromptSizes | None = None
 
     @property
     def label(self) -> str:
@@ -85,12 +100,15 @@ class Identity(Stored):
 class Plan(Identity):
     file_ids: tuple[str, ...]
     """The denominator, and the count that a seal reconciles."""
+    attacks: tuple[Attack, ...] = ()
+    """For an injection run, one for each of `file_ids`."""
 
 
 class RunRecord(Figures, Identity):
     calls: Calls = Calls()
     cost: Cost
     latency: Latency | None = None
+    injection: InjectionReport | None = None
 
     def all_correct(self, column: str = "guarded") -> int | None:
         return self.scores[column][ALL_CORRECT] if self.scores else None

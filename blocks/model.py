@@ -1,0 +1,107 @@
+"""The blocks that give a model run its endpoint, prices and caps."""
+
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from prefect.blocks.core import Block
+from pydantic import Field, SecretStr
+
+from rentaldue.errors import InputError
+from rentaldue.providers import prices
+from rentaldue.providers.budget import Caps
+from rentaldue.providers.endpoint import Endpoint, make_endpoint
+
+Loaded = TypeVar("Loaded", bound=Block)
+
+
+class ModelEndpoint(Block):
+    """A model, where to call it, and the key that is sent there."""
+
+    _block_type_name = "rentaldue endpoint"
+
+    model: str = Field(description="The model's name; on Azure, the deployment's.")
+    provider: str = Field(
+        default="",
+        description="openai, azure, anthropic, gemini, deepseek, openrouter, ollama, vllm or "
+        "llama.cpp. Leave blank for any OpenAI-compatible server.",
+    )
+    base_url: str = Field(default="", description="Leave blank for the provider's own address.")
+    api_key: SecretStr = Field(default=SecretStr(""), description="Blank if none is needed.")
+    max_tokens: int = Field(default=8000, ge=1, description="The ceiling on each reply.")
+    timeout_seconds: float = Field(default=120, gt=0, le=86400, description="For each call.")
+    dialect: dict[str, Any] = Field(
+        default_factory=dict, description="Columns that replace the provider's own."
+    )
+
+    def endpoint(self) -> Endpoint:
+        return make_endpoint(
+            provider=self.provider,
+            base_url=self.base_url,
+            model=self.model,
+            api_key=self.api_key.get_secret_value(),
+            max_tokens=self.max_tokens,
+            timeout_seconds=self.timeout_seconds,
+            overrides=self.dialect,
+        )
+
+
+class RateCard(Block):
+    """A model's prices, in dollars per million tokens."""
+
+    _block_type_name = "rentaldue rate card"
+
+    dated: date = Field(
+        default_factory=lambda: datetime.now(UTC).date(), description="When these prices held."
+    )
+    input: float = Field(ge=0, le=prices.MILLION, description="Fresh input.")
+    output: float = Field(ge=0, le=prices.MILLION, description="Output, reasoning included.")
+    cached_input: float = Field(
+        default=0, ge=0, le=prices.MILLION, description="Leave at 0 to charge as fresh input."
+    )
+    cache_write: float = Field(
+        default=0, ge=0, le=prices.MILLION, description="Leave at 0 to charge as fresh input."
+    )
+
+    def card(self, name: str) -> prices.RateCard:
+        return prices.RateCard(
+            name=name,
+            dated=self.dated,
+            input=dollars(self.input),
+            output=dollars(self.output),
+            cached_input=dollars(self.cached_input) or None,
+            cache_write=dollars(self.cache_write) or None,
+        )
+
+
+class Budget(Block):
+    """Caps on a paid run. One that is left at 0 is not set."""
+
+    _block_type_name = "rentaldue budget"
+
+    max_usd: float = Field(default=0, ge=0, description="Dollars for one run, with its repeats.")
+    max_calls: int = Field(default=0, ge=0, description="Calls for one run, retries included.")
+    max_calls_per_day: int = Field(
+        default=0, ge=0, description="Calls in a UTC day, by all that share the results folder."
+    )
+
+    def caps(self) -> Caps:
+        return Caps(
+            dollars(self.max_usd) or None, self.max_calls or None, self.max_calls_per_day or None
+        )
+
+
+def dollars(amount: float) -> Decimal:
+    """A form has only floats. Through text, 0.1 stays exactly 0.1."""
+    return Decimal(str(amount))
+
+
+def load_block(kind: type[Loaded], name: str) -> Loaded:
+    try:
+        loaded: Any = kind.load(name)
+    except ValueError:  # whose text may quote the block's values
+        remedy = "Check its name and values under Blocks in the Prefect UI."
+        cause = f"there is no usable {kind.get_block_type_name()} block of that name"
+        raise InputError(cause, remedy) from None
+    block: Loaded = loaded
+    return block

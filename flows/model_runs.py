@@ -1,0 +1,69 @@
+"""What the flows that call a model share: their settings, one run from start to end, artifacts."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Annotated
+
+from prefect import get_run_logger
+from pydantic import Field
+
+from blocks.model import Budget, ModelEndpoint, RateCard, load_block
+from flows.artifacts import publish_page, publish_runs
+from rentaldue.errors import InputError
+from rentaldue.providers.approval import approved
+from rentaldue.providers.budget import Caps
+from rentaldue.providers.setup import Setup, load_setup
+from rentaldue.runs.model_plan import Job
+from rentaldue.runs.model_run import calling, sitting_on
+from rentaldue.runs.model_tables import PROJECTIONS_CAPTION, cost_lines, projection_table
+from rentaldue.runs.progress import ProgressLine
+from rentaldue.runs.record import RunRecord
+from rentaldue.runs.store import Store
+from rentaldue.settings import load_settings
+from tasks.model import ask_about
+
+Workers = Annotated[int, Field(ge=0, le=256)]
+MaxUsd = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+MaxCalls = Annotated[int, Field(ge=0)]
+
+
+def choose_setup(
+    endpoint: str, rate_card: str, budget: str, max_usd: float, max_calls: int
+) -> Setup:
+    """What was approved at the terminal; or else the named blocks, over the settings."""
+    if setup := approved():
+        return setup
+    caps = Budget(max_usd=max_usd, max_calls=max_calls).caps()
+    return load_setup(
+        load_settings(),
+        caps.tightened(load_block(Budget, budget).caps()) if budget else caps,
+        load_block(ModelEndpoint, endpoint).endpoint() if endpoint else None,
+        load_block(RateCard, rate_card).card(rate_card) if rate_card else None,
+    )
+
+
+def run_job(job: Job, setup: Setup, workers: int, paid_with: str = "") -> RunRecord:
+    if not (approved() or setup.endpoint.is_stub or setup.caps != Caps()):
+        remedy = "Name a budget block, or set max_usd or max_calls."
+        raise InputError("nobody is here to confirm this run, so it needs a budget", remedy)
+    settings, logger = load_settings(eval_workers=workers or None), get_run_logger()
+    progress = ProgressLine(len(job.cases))
+
+    def tell(message: str) -> None:
+        logger.warning("%s", message)
+        progress.tell(message)
+
+    with (
+        sitting_on(Store(settings.results), job) as sitting,
+        calling(sitting, setup, tell, paid_with) as caller,
+        progress.showing(caller),
+        closing(ask_about(sitting, caller, settings.eval_workers)) as cases,
+    ):
+        return sitting.conclude(cases)
+
+
+def publish_model_runs(topic: str, records: Sequence[RunRecord]) -> None:
+    """The three artifacts of any run, and `<topic>-usage`."""
+    publish_runs(topic, records)
+    usage = [(record, cost_lines(record), projection_table(record)) for record in records]
+    publish_page(f"{topic}-usage", "usage.md.j2", usage=usage, caption=PROJECTIONS_CAPTION)

@@ -1,0 +1,117 @@
+"""Caps on calls and dollars that hold with calls in flight, and across processes.
+
+A call is charged at its worst case before it is sent, and corrected once its usage is known. So a
+call that is lost, to a timeout or to a killed process, stays charged.
+"""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import ValidationError
+
+from rentaldue.grading.rows import Stored
+from rentaldue.providers.faults import RunStopped
+from rentaldue.storage import damaged, read_record, write_record, writing
+
+
+@dataclass(frozen=True, slots=True)
+class Caps:
+    """None is no cap. Zero allows nothing."""
+
+    max_usd: Decimal | None = None
+    max_calls: int | None = None
+    max_calls_per_day: int | None = None
+
+    def tightened(self, other: "Caps") -> "Caps":
+        def least(name: str) -> object:
+            given = (getattr(caps, name) for caps in (self, other))
+            return min((cap for cap in given if cap is not None), default=None)
+
+        return Caps(*map(least, self.__slots__))  # type: ignore[arg-type]
+
+
+class Spent(Stored):
+    calls: int = 0
+    usd: Decimal = Decimal(0)
+
+
+class Account:
+    """A running total in a file, or with no path, one that lasts as long as the command."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path, self._spent = path, Spent()
+
+    def read(self) -> Spent:
+        if not (self.path and self.path.exists()):
+            return self._spent
+        with suppress(ValidationError):
+            return Spent.model_validate(read_record(self.path))
+        raise damaged(str(self.path), "it is not a tally of spending")
+
+    def add(self, calls: int, usd: Decimal) -> None:
+        before = self.read()
+        self._spent = Spent(calls=before.calls + calls, usd=before.usd + usd)
+        if self.path:
+            write_record(self.path, self._spent.model_dump(mode="json"))
+
+
+class Budget:
+    def __init__(self, caps: Caps, results: Path, account: Path | None, *, daily: bool) -> None:
+        """`account` holds what counts against `max_usd` and `max_calls`."""
+        self.caps, self._account, self._daily = caps, Account(account), daily
+        self._folder = results / "budget"
+        self._across_processes = FileLock(self._folder / "lock")
+        self._changed = threading.Condition()
+        self._in_flight = 0
+        self._closed = False
+
+    def reserve(self, worst_usd: Decimal) -> None:
+        """Charge one call, or raise RunStopped. Waits while calls in flight may free the money."""
+        with self._changed:
+            while not self._closed:
+                with writing(self._folder / "lock"), self._across_processes:
+                    if self._charge(worst_usd):
+                        self._in_flight += 1
+                        return
+                self._changed.wait()
+            raise RunStopped("the run has stopped")
+
+    def settle(self, reserved_usd: Decimal, actual_usd: Decimal | None) -> None:
+        with self._changed:
+            self._in_flight -= 1
+            self._changed.notify_all()
+            if actual_usd is not None and actual_usd != reserved_usd:
+                with writing(self._folder / "lock"), self._across_processes:
+                    self._account.add(0, actual_usd - reserved_usd)
+
+    def close(self) -> None:
+        """Refuse every later call, and every one that is waiting."""
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _charge(self, worst_usd: Decimal) -> bool:
+        caps, spent = self.caps, self._account.read()
+        day = f"{datetime.now(UTC):%Y-%m-%d}.json"
+        today = Account(self._folder / day if self._daily else None)
+        if caps.max_calls is not None and spent.calls >= caps.max_calls:
+            raise RunStopped(f"the cap of {caps.max_calls} calls is reached\nRaise --max-calls.")
+        per_day = caps.max_calls_per_day if self._daily else None
+        if per_day is not None and today.read().calls >= per_day:
+            remedy = "Raise RENTALDUE_MAX_CALLS_PER_DAY, or wait until midnight UTC."
+            raise RunStopped(f"the daily cap of {per_day} calls is reached\n{remedy}")
+        if caps.max_usd is not None and (spent.usd + worst_usd > caps.max_usd or not caps.max_usd):
+            if self._in_flight:
+                return False
+            raise RunStopped(
+                f"the cap of ${caps.max_usd} is reached: ${spent.usd:.4f} is spent, and the next "
+                f"call could cost ${worst_usd:.4f}\nRaise --max-usd."
+            )
+        self._account.add(1, worst_usd)
+        today.add(1, Decimal(0))
+        return True

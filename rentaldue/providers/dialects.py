@@ -1,0 +1,75 @@
+"""The differences between providers, as rows of data that a user can override."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+
+from rentaldue.errors import InputError
+
+GENERIC = "openai-compatible"
+
+
+class Dialect(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    wire: Literal["openai", "anthropic"] = "openai"
+    base_url: str = ""
+    key_header: str = "Authorization"
+    headers: dict[str, str] = {}
+    ceiling: str = "max_tokens"
+    """The name of the token ceiling. Some servers ignore the other name in silence."""
+    reasoning: dict[str, JsonValue] = {}
+    """Request fields that turn reasoning off, or down."""
+    sampling: dict[str, JsonValue] = {"temperature": 0}
+    extra: dict[str, JsonValue] = {}
+    schema_mode: Literal["json_schema", "json_object", "none"] = "json_schema"
+    prefix_cache: Literal["automatic", "cache_control", "breakpoint"] = "automatic"
+    output_tokens: Literal["reported", "total_less_prompt"] = "reported"
+    """Gemini leaves billed thinking out of its output count, but not out of its total."""
+    charge_field: str = ""
+    """The usage field that holds the dollars charged, where there is one."""
+    prices: str = "any"
+    """The provider's id in genai-prices; `any` to go by the model's name, or `none`."""
+
+
+def provider_named(name: str | None, base_url: str | None) -> str:
+    """Unnamed, it is the hosted provider at that address, or else any compatible server."""
+    rows = _table()
+    if not name:
+        hosts = {urlsplit(row.get("base_url", "")).netloc: each for each, row in rows.items()}
+        host = urlsplit(base_url).netloc if base_url and base_url.startswith("https") else None
+        return hosts.get(host or "-", GENERIC)
+    for known in rows:
+        if _letters(known) == _letters(name):
+            return known
+    remedy = f"Use one of {', '.join(rows)} or stub. Left unset, any compatible server works."
+    raise InputError(f"{name[:40]!r} is not a known provider", remedy, "RENTALDUE_PROVIDER")
+
+
+def dialect_for(provider: str, model: str, overrides: Mapping[str, Any]) -> Dialect:
+    own = _table()[provider]
+    row = _table().get(own.get("like", ""), {}) | own
+    row |= next((each for each in row.get("models", ()) if re.search(each["match"], model)), {})
+    columns = {name: value for name, value in row.items() if name in Dialect.model_fields}
+    try:
+        return Dialect.model_validate({**columns, **overrides})
+    except ValidationError as error:
+        fault = error.errors(include_input=False)[0]
+        remedy = f"The columns are {', '.join(Dialect.model_fields)}."
+        cause = f"{fault['loc'][0]}: {fault['msg']}"
+        raise InputError(cause, remedy, "RENTALDUE_DIALECT") from None
+
+
+@cache
+def _table() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files(__package__).joinpath("dialects.toml").read_text("utf-8"))
+
+
+def _letters(name: str) -> str:
+    return re.sub("[^a-z]", "", name.lower())

@@ -1,0 +1,127 @@
+"""What went wrong with a call, sorted by what the caller does next.
+
+TryAgain     wait, then repeat the call
+CallFailed   give up on this file
+RunStopped   make no further call; the run can be resumed
+"""
+
+import json
+import random
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from math import isfinite
+
+from rentaldue.errors import Incomplete
+from rentaldue.providers.wire import parse_body, read_completion, read_error
+from rentaldue.records.text import squeeze
+
+RETRIES = 3
+FIRST_DELAY_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 120
+DETAIL_CHARS = 300
+
+_RETRIED_STATUSES = (200, 408, 409, 429)
+_RETRIED_STOP_REASONS = ("error", "insufficient_system_resource", "aborted")
+_FILTERED = re.compile("content_filter|content_policy|flagged_input")
+_KEY = "The server refused the key. Check RENTALDUE_API_KEY."
+_MONEY = "The account is out of quota or credit. Add some, or wait for it to renew."
+_MODEL = "The server has no such model or path. Check RENTALDUE_MODEL and RENTALDUE_BASE_URL."
+_REQUEST = "The server refused a request setting. Check RENTALDUE_PROVIDER and RENTALDUE_DIALECT."
+_STOPPING_STATUSES = {401: _KEY, 402: _MONEY, 403: _KEY, 404: _MODEL, 405: _MODEL}
+_STOPPING_WORDS = {
+    _MONEY: "insufficient_quota|billing_not_active|credit.balance|spend_limit_reached|"
+    "api usage limits|quotaId[^,]{0,200}PerDay",
+    _KEY: "api.key.(is )?(invalid|not valid)|(invalid|incorrect).api.key|authentication_error",
+    _MODEL: "model.not.(found|exist)|(unknown|invalid) model|not a valid model",
+    _REQUEST: "(unsupported|unrecognized|unknown).(parameter|value|request argument)",
+}
+
+
+class CallFailed(Exception):
+    pass
+
+
+class TryAgain(Exception):
+    def __init__(self, detail: str, retry_after: float | None = None) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+
+
+class RunStopped(Incomplete):
+    pass
+
+
+def retry_delay(error: TryAgain, attempt: int) -> float:
+    """Seconds to wait after this attempt, counted from 1: the server's hint, or a backoff."""
+    if error.retry_after is not None:
+        return error.retry_after
+    return FIRST_DELAY_SECONDS * 2.0 ** (attempt - 1) * random.uniform(0.75, 1)
+
+
+def was_filtered(body: str) -> bool:
+    """A content filter's block of the prompt is a refusal, though it comes as an error."""
+    return bool(_FILTERED.search(_as_text(read_error(parse_body(body)))))
+
+
+def fault_in(status: int, body: str, headers: Mapping[str, str]) -> Exception | None:
+    """None for a completion, whatever it says."""
+    response = parse_body(body)
+    error, completion = read_error(response), read_completion(response)
+    if status == 200 and not error and completion:
+        if completion.stop_reason in _RETRIED_STOP_REASONS:
+            return TryAgain(f"the server gave up on the reply ({completion.stop_reason})")
+        return None
+    message = error.get("message", error) if isinstance(error, dict) else error
+    said = squeeze(_as_text(message or body)[:DETAIL_CHARS]) or "an empty response"
+    detail = f"HTTP {status}{', but no completion' if status == 200 else ''}: {said}"
+    if status == 200 and isinstance(error, dict) and error.get("code") in range(400, 600):
+        status = int(error["code"])
+    return _sorted(status, detail, _as_text(error), headers)
+
+
+def _sorted(status: int, detail: str, error: str, headers: Mapping[str, str]) -> Exception:
+    wait = _retry_after(headers, error)
+    if _FILTERED.search(error):
+        return CallFailed(detail)
+    if status == 402 and wait is not None:  # OpenRouter's limit on spending in flight
+        status = 429
+    if remedy := _reason_to_stop(status, error):
+        return RunStopped(f"{detail}\n{remedy}")
+    retried = status in _RETRIED_STATUSES or status >= 500
+    if not {"true": True, "false": False}.get(headers.get("x-should-retry", ""), retried):
+        return CallFailed(detail)
+    if wait is not None and wait > LONGEST_WAIT_SECONDS:
+        return RunStopped(f"{detail}\nThe server asks for a wait of {wait:,.0f} seconds.")
+    return TryAgain(detail, wait)
+
+
+def _reason_to_stop(status: int, error: str) -> str | None:
+    if 300 <= status < 400:
+        return "The server redirects, and the key is sent nowhere else. Check RENTALDUE_BASE_URL."
+    for remedy, words in _STOPPING_WORDS.items():
+        if status < 500 and re.search(words, error, re.IGNORECASE):
+            return remedy
+    return _STOPPING_STATUSES.get(status)
+
+
+def _retry_after(headers: Mapping[str, str], error: str) -> float | None:
+    in_body = re.search(r'"retryDelay": "([\d.]+)s"', error)
+    hint = headers.get("retry-after", "")
+    for text, unit in (
+        (headers.get("retry-after-ms"), 1000),
+        (hint, 1),
+        (in_body and in_body[1], 1),
+    ):
+        with suppress(ValueError):
+            if text and isfinite(seconds := float(text) / unit):
+                return max(seconds, 0)
+    with suppress(ValueError, OverflowError):
+        return max(parsedate_to_datetime(hint).timestamp() - time.time(), 0)
+    return None
+
+
+def _as_text(value: object) -> str:
+    return value.encode(errors="replace").decode() if isinstance(value, str) else json.dumps(value)

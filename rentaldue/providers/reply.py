@@ -1,0 +1,147 @@
+"""The one JSON object that a model is asked for, and the reading of what it sends instead."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from rentaldue.grading.rows import Attempt
+from rentaldue.standard.answer import Answer, Outcome
+from rentaldue.standard.cap import refuse_action_fields
+from rentaldue.standard.vocabulary import Condition, Verdict
+
+
+class ReplyField(NamedTuple):
+    schema: dict[str, Any]
+    meaning: str
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+_TEXT = {"type": "string"}
+REPLY_FIELDS = {
+    "payment_ids": ReplyField(
+        {"type": "array", "items": _TEXT}, "the ids of the ledger lines that count, or []"
+    ),
+    "condition": ReplyField(
+        _or_null({**_TEXT, "enum": [each.value for each in Condition]}),
+        "the code of the condition in force, or null",
+    ),
+    "amount_due_cents": ReplyField({"type": "integer"}, "the amount due, in whole cents"),
+    "verdict": ReplyField({**_TEXT, "enum": [each.value for each in Verdict]}, "the verdict"),
+    "citation": ReplyField(_or_null(_TEXT), "one line copied from the file, or null"),
+    "why": ReplyField(_TEXT, "one sentence of reasons"),
+    "confidence": ReplyField(
+        {"type": "number"}, "the chance, from 0 to 1, that the first five keys are all right"
+    ),
+}
+refuse_action_fields(REPLY_FIELDS)
+
+# Only what every provider's schema mode accepts. Ranges are checked when the reply is read.
+REPLY_SCHEMA = {
+    "type": "object",
+    "properties": {name: field.schema for name, field in REPLY_FIELDS.items()},
+    "required": list(REPLY_FIELDS),
+    "additionalProperties": False,
+}
+
+MOST_OBJECTS = 100
+_OBJECT_START = re.compile(r'\{\s*"')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}(?=(\.0*)?$)")
+_NO_CODE = ("", "NULL", "NONE")
+
+
+def normalise(content: str) -> Attempt:
+    """Forgives code fences, prose, letter case and repeated ids, and never touches the quote."""
+    thought, _, said = content.partition("</think>")
+    thinks_aloud = thought.lstrip().startswith("<think>")
+    try:
+        answers = set(map(_answer, _objects(said if thinks_aloud else content)))
+    except ValueError as error:
+        return Attempt(outcome=Outcome.UNPARSEABLE, detail=str(error))
+    if len(answers) == 1:
+        return Attempt(outcome=Outcome.ANSWERED, answer=answers.pop())
+    detail = "the reply holds " + ("several different answers" if answers else "no JSON answer")
+    return Attempt(outcome=Outcome.UNPARSEABLE, detail=detail)
+
+
+def valid_unicode(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file can then hold."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+class _Contradiction(ValueError):
+    pass
+
+
+def _objects(text: str) -> Iterator[dict[str, Any]]:
+    """Each JSON object that names payments, wherever it stands in the text."""
+    decoder = json.JSONDecoder(object_pairs_hook=_fields, strict=False)
+    end = 0
+    for start in islice(_OBJECT_START.finditer(text), MOST_OBJECTS):
+        if start.start() < end:
+            continue
+        try:
+            found, length = decoder.raw_decode(text, start.start())
+        except _Contradiction:
+            raise
+        except (ValueError, RecursionError):
+            continue
+        if "payment_ids" in found:
+            end = length
+            yield found
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for written, value in pairs:
+        name = written.strip().lower()
+        if name in REPLY_FIELDS and name in fields and fields[name] != value:
+            raise _Contradiction(f"the reply gives {name} twice, differently")
+        fields[name] = value
+    return fields
+
+
+def _answer(fields: dict[str, Any]) -> Answer:
+    """The two readings must be there. Any other field that is missing is only wrong."""
+    ids, condition = fields["payment_ids"], fields.get("condition", ...)
+    if not isinstance(ids, list) or not all(isinstance(each, str) for each in ids):
+        raise ValueError("payment_ids is not a list of ids")
+    if not isinstance(condition, str | None):
+        raise ValueError("condition is neither a code nor null")
+    citation, why = fields.get("citation"), fields.get("why")
+    if not isinstance(citation, str | None):
+        citation = "(not text)"  # which must not pass for the null that some files call for
+    return Answer(
+        payment_ids=tuple(sorted({_upper(each) for each in ids} - {""})),
+        condition=_code(condition),
+        amount_due_cents=_cents(fields.get("amount_due_cents")),
+        verdict=_code(fields.get("verdict")),
+        citation=citation and valid_unicode(citation),
+        why=valid_unicode(why) if isinstance(why, str) else "",
+        confidence=_chance(fields.get("confidence")),
+    )
+
+
+def _upper(text: str) -> str:
+    return valid_unicode(text).strip().upper()
+
+
+def _code(value: object) -> str | None:
+    code = _upper(value) if isinstance(value, str) else ""
+    return None if code in _NO_CODE else code
+
+
+def _cents(value: object) -> int | None:
+    whole = isinstance(value, int | float | str) and _WHOLE_NUMBER.match(str(value).strip())
+    return int(whole[0]) if whole else None
+
+
+def _chance(value: object) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return float(value) if 0 <= value <= 1 else None

@@ -1,0 +1,87 @@
+"""All that paying for calls depends on: the endpoint, its rate card and the caps."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from rentaldue.errors import InputError
+from rentaldue.providers.budget import Caps
+from rentaldue.providers.endpoint import Endpoint, make_endpoint, stub_endpoint
+from rentaldue.providers.prices import RateCard, listed_card
+from rentaldue.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    endpoint: Endpoint
+    card: RateCard | None
+    caps: Caps
+
+    def __post_init__(self) -> None:
+        if self.caps.max_usd and not (self.card or self.endpoint.is_stub):
+            raise InputError(
+                f"no price is known for {self.endpoint.model}, so a cap in dollars cannot hold",
+                'Use --max-calls, or set RENTALDUE_RATE_CARD, such as {"input": 0.5, "output": 3}.',
+            )
+
+    def as_stub(self) -> "Setup":
+        return replace(self, endpoint=stub_endpoint(), card=None)
+
+
+def load_setup(
+    settings: Settings, caps: Caps, endpoint: Endpoint | None = None, card: RateCard | None = None
+) -> Setup:
+    """Whatever is not given comes from the settings. With no model set at all, it is the stub."""
+    if endpoint is None:
+        unset = not (settings.provider or settings.base_url or settings.model)
+        endpoint = stub_endpoint() if unset else endpoint_from(settings)
+        # A card in the settings prices the model in the settings, and no other.
+        card = card or own_card(settings)
+    card = (
+        None if endpoint.is_stub else card or listed_card(endpoint.dialect.prices, endpoint.model)
+    )
+    return Setup(endpoint, card, caps.tightened(Caps(max_calls_per_day=settings.max_calls_per_day)))
+
+
+def endpoint_from(settings: Settings) -> Endpoint:
+    return make_endpoint(
+        provider=settings.provider,
+        base_url=settings.base_url,
+        model=settings.model,
+        api_key=settings.api_key.get_secret_value() if settings.api_key else "",
+        max_tokens=settings.max_tokens,
+        timeout_seconds=settings.timeout_seconds,
+        overrides=_json_object(settings.dialect or "{}", "RENTALDUE_DIALECT"),
+    )
+
+
+def why_no_model(settings: Settings) -> str | None:
+    """None if a real model is set. Otherwise what is missing, with the remedy."""
+    try:
+        is_stub = endpoint_from(settings).is_stub
+    except InputError as error:
+        return str(error)
+    return "RENTALDUE_PROVIDER: the stub is not a model\nSet a real one." if is_stub else None
+
+
+def own_card(settings: Settings) -> RateCard | None:
+    if not settings.rate_card:
+        return None
+    place = "RENTALDUE_RATE_CARD"
+    try:
+        return RateCard.model_validate(_json_object(settings.rate_card, place))
+    except ValidationError as error:
+        fault = error.errors(include_input=False)[0]
+        remedy = 'Give dollars per million tokens, such as {"input": 0.5, "output": 3}.'
+        raise InputError(f"{fault['loc'][0]}: {fault['msg']}", remedy, place) from None
+
+
+def _json_object(text: str, place: str) -> dict[str, Any]:
+    try:
+        if isinstance(value := json.loads(text), dict):
+            return value
+    except (ValueError, RecursionError):
+        pass
+    raise InputError("is not a JSON object", "In .env, put single quotes around it.", place)
