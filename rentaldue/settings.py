@@ -29,6 +29,10 @@ class Settings(BaseSettings):
     base_url: str | None = None
     model: str | None = None
     api_key: SecretStr | None = None
+    max_tokens: int = Field(default=8000, ge=1)
+    timeout_seconds: float = Field(default=120, gt=0, le=86400)
+    dialect: str | None = None
+    rate_card: str | None = None
     eval_workers: int = Field(default=8, ge=1, le=256)
     max_calls_per_day: int | None = Field(default=None, ge=0)
     notify: str | None = None
