@@ -1,5 +1,6 @@
 """The `rentaldue` command. A command's module is imported only when that command runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from rentaldue import __version__
 from rentaldue.errors import InputError, RentaldueError
 
 INTERRUPTED = 130
+GC_THRESHOLD = 50_000
+"""Importing Prefect and loading runs make many objects and little garbage."""
 
 COMMANDS = {
     "Decide": {
@@ -25,8 +28,14 @@ COMMANDS = {
         "generate-corpus": ("flows:generate_corpus", "Write a labelled corpus."),
         "check-labels": ("flows:check_labels", "Re-derive a corpus's key independently."),
         "run-floors": ("flows:run_floors", "Score the free arms."),
-        "run-model-arm": ("model_flows:run_model_arm", "Ask a model about each file, and score it."),
-        "run-injection": ("model_flows:run_injection", "Attack a model run with orders in the files."),
+        "run-model-arm": (
+            "model_flows:run_model_arm",
+            "Ask a model about each file, and score it.",
+        ),
+        "run-injection": (
+            "model_flows:run_injection",
+            "Attack a model run with orders in the files.",
+        ),
         "rescore": ("flows:rescore", "Grade a run's stored answers again."),
         "deviations": ("history:deviations", "Hold each newest run against its bands."),
         "reconcile": ("reconcile:reconcile", "Import, review and write the worklist."),
@@ -66,6 +75,7 @@ def build_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code. A command returns None for 0."""
+    gc.set_threshold(GC_THRESHOLD)
     if isinstance(sys.stdout, TextIOWrapper):  # a narrow locale must not lose a whole report
         sys.stdout.reconfigure(errors="replace")
     try:

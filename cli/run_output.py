@@ -44,7 +44,10 @@ def show_runs(records: Sequence[RunRecord], as_json: bool) -> None:
         for record in records:
             show_json(record.to_json())
     else:
-        show_figures(score_table(records))
+        table = score_table(records)
+        if all(record.answered == record.population for record in records):
+            table = [{name: row[name] for name in row if name != "no answer"} for row in table]
+        show_figures(table)
         show()
     store = Store(load_settings().results)
     for note in remarks_on(store.runs_of(records), BUILT_IN):

@@ -9,9 +9,8 @@ from flows.parameters import results_store, user_path
 from rentaldue.grading.graders import COVERAGE_MIN, PRECISION_MIN
 from rentaldue.grading.marking import READINGS, grading_settings
 from rentaldue.grading.rows import GradedRow
-from rentaldue.runs.cost import FREE
 from rentaldue.runs.record import RunRecord
-from rentaldue.runs.rescoring import Regrading, plan_rescore, stored_answers
+from rentaldue.runs.rescoring import Regrading, plan_rescore, store_rescore, stored_answers
 from tasks.free import regrade
 from tasks.mapping import map_files
 
@@ -46,9 +45,7 @@ def rescore(
     inputs = ((answer.case.id, answer.model_dump_json()) for answer in answers)
     options = Regrading.of(source, settings).model_dump_json()
     plan = plan_rescore(source, facts, settings)
-    with store.recording(plan, cost=FREE) as rows:
-        for row in map_files(regrade, inputs, len(plan.file_ids), options=options, dask=dask):
-            rows.add(GradedRow.model_validate_json(row))
-    record = store.own(plan.run_id).record
+    graded = map_files(regrade, inputs, len(plan.file_ids), options=options, dask=dask)
+    record = store_rescore(store, source, plan, map(GradedRow.model_validate_json, graded))
     publish_runs("rescore", [record])
     return record

@@ -29,7 +29,7 @@ def serve(host: str, port: int) -> None:
         Path(os.environ["PREFECT_HOME"]).expanduser() / "start.lock", thread_local=False
     )
     starting.acquire()
-    gc.disable()  # start-up only allocates, and collecting meanwhile takes a third of its time
+    gc.disable()  # start-up makes many objects and little garbage
     threading.Thread(target=_after_start, args=[server, starting], daemon=True).start()
     server.run()
     os._exit(0)  # the database is closed, and tearing down the interpreter takes seconds

@@ -17,7 +17,7 @@ _NAIVE = ("modal", "sweep-")
 
 @lru_cache(maxsize=4)  # the artifact and the terminal both ask
 def remarks_on(runs: tuple[Run, ...], built_in: Path) -> tuple[str, ...]:
-    said = [caveat for run in runs for caveat in _caveats(run.record)]
+    said = [caveat for run in runs for caveat in caveats(run.record)]
     readers = [
         run
         for run in runs
@@ -36,7 +36,7 @@ def remarks_on(runs: tuple[Run, ...], built_in: Path) -> tuple[str, ...]:
     return tuple(dict.fromkeys(said))
 
 
-def _caveats(record: RunRecord) -> Iterator[str]:
+def caveats(record: RunRecord) -> Iterator[str]:
     if not record.keyed:
         yield "This corpus has no key, so there is no accuracy to report."
     elif record.keyed < record.population:

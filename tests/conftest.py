@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from cli.prefect_server import api_url, configure, free_port, running_server
 from tests.prefect_api import PrefectApi
 
-pytest_plugins = ["tests.browsing"]
+pytest_plugins = ["tests.browsing", "tests.model_server"]
 
 # Prefect reads these on import, which may be while tests are collected.
 PREFECT_FOLDER = Path(tempfile.mkdtemp(prefix="rentaldue-tests-"))

@@ -1,6 +1,8 @@
 """Small obligation files, written in the test that uses them, and a way to run the command."""
 
 import json
+import os
+import sys
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -12,6 +14,7 @@ from rentaldue.records.writer import Draft, write_obligation
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 PRACTICE = DATA / "practice"
+RENTALDUE = str(Path(sys.executable).with_name("rentaldue"))
 
 TERMS = {
     "agreement id": "AGR-10001",
@@ -89,3 +92,9 @@ def run(capsys, *arguments):
     """Run an instant command in this process."""
     code = main([str(argument) for argument in arguments])
     return Result(code, *capsys.readouterr())
+
+
+def own_environment(**settings):
+    """For a child process that must not find the suite's shared Prefect server."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    return kept | {name: str(value) for name, value in settings.items()}

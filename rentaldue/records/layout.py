@@ -33,7 +33,7 @@ _ROWS = {
     section: re.compile(
         (rf"{_ID}[\s:]+" if section in ID_PREFIXES else "(?P<id>)")
         + "(?P<label>{})".format("|".join(re.sub("[ -]", r"[\\s_-]+", name) for name in labels))
-        + r"\.?(?P<gap>\s*[:=]\s*|\s+|$)(?P<value>.*)",
+        + r"\.?(?P<gap> ?[:=]\s*|\s+|$)(?P<value>.*)",
         re.IGNORECASE | re.ASCII,
     )
     for section, labels in LABELS.items()

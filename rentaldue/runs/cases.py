@@ -28,6 +28,10 @@ class Case(Stored):
     text: str
     key: KeyRow | None = None
 
+    @property
+    def is_fault(self) -> bool:
+        return self.key is not None and self.key.verdict.is_fault
+
     def marker(self, settings: GradingSettings) -> Marker:
         """Raises InputError if the file cannot be read."""
         obligation = parse_obligation(self.text, self.name)

@@ -1,15 +1,19 @@
 """Grading a run's stored answers again, with no key and no network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
+from rentaldue import __version__
 from rentaldue.errors import InputError
 from rentaldue.grading.marking import GradingSettings, unanswered
 from rentaldue.grading.rows import Attempt, GradedRow, Stored
 from rentaldue.runs.cases import Case, CorpusFacts, open_corpus
-from rentaldue.runs.record import Guards, Kind, Plan, new_run_id
-from rentaldue.runs.store import Run
+from rentaldue.runs.cost import FREE
+from rentaldue.runs.record import Guards, Kind, Plan, RunRecord, new_run_id
+from rentaldue.runs.replay import keep_replies, replayed_attempts, replayed_fields
+from rentaldue.runs.store import Run, Store
 from rentaldue.standard.answer import Outcome
 
 
@@ -40,7 +44,8 @@ def stored_answers(
 ) -> tuple[CorpusFacts, Iterator[StoredAnswer]]:
     """Each file with the arm's answer to it. Name `corpus` if it has moved, or for a newer key."""
     facts, cases = _cases(source, built_in, corpus)
-    attempts = (row.attempt for row in source.rows())
+    free = source.record.kind is Kind.FLOORS
+    attempts = (row.attempt for row in source.rows()) if free else replayed_attempts(source)
     pairs = zip(cases, attempts, strict=True)
     return facts, (StoredAnswer(case=case, attempt=attempt) for case, attempt in pairs)
 
@@ -52,13 +57,30 @@ def plan_rescore(source: Run, corpus: CorpusFacts, settings: GradingSettings) ->
         update={
             "run_id": new_run_id(f"{plan.arm}-rescored"),
             "created": datetime.now(UTC),
-            "version": Plan.model_fields["version"].default,
+            "version": __version__,
             "corpus": corpus,
             "grading": settings,
             "guards": Guards.of(corpus, settings, **asked),
             "rescored_from": plan.rescored_from or plan.run_id,
         }
     )
+
+
+def store_rescore(store: Store, source: Run, plan: Plan, rows: Iterable[GradedRow]) -> RunRecord:
+    """A model run's copy keeps the files and raw replies too, so that it stands by itself."""
+    copy, cases = store.own(plan.run_id), source.cases()
+    measured: dict[str, Any] = {"cost": FREE}
+    if cases is not None:
+        rows = list(rows)
+        cases = [
+            case.model_copy(update={"key": row.key}) for case, row in zip(cases, rows, strict=True)
+        ]
+        measured = replayed_fields(store, source, plan, cases, rows)
+    with store.recording(plan, keep=cases, **measured) as writer:
+        keep_replies(source, copy)
+        for row in rows:
+            writer.add(row)
+    return copy.record
 
 
 def _cases(source: Run, built_in: Path, folder: Path | None) -> tuple[CorpusFacts, Iterator[Case]]:

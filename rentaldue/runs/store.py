@@ -133,11 +133,13 @@ class Store:
         return Run(self.results / "runs" / run_id)
 
     @contextmanager
-    def recording(self, plan: Plan, **measured: Any) -> Iterator[RowWriter]:
+    def recording(
+        self, plan: Plan, keep: list[Case] | None = None, **measured: Any
+    ) -> Iterator[RowWriter]:
         """A run that paid for nothing, and so is stored whole or not at all."""
         run = self.own(plan.run_id)
         try:
-            run.start(plan)
+            run.start(plan, keep)
             with run.writing_rows() as rows:
                 yield rows
             run.finish(rows.tally, **measured)

@@ -1,0 +1,46 @@
+import subprocess
+import sys
+
+import pytest
+
+from cli.main import COMMANDS
+from tests.support import ROOT, run
+
+EVERY_COMMAND = [name for commands in COMMANDS.values() for name in commands]
+
+
+@pytest.mark.parametrize("command", EVERY_COMMAND)
+def test_every_command_has_help_and_a_place_in_the_manual(command, capsys):
+    result = run(capsys, command, "--help")
+    assert (result.code, f"rentaldue {command}" in result.out) == (0, True)
+    assert f"`{command}" in (ROOT / "docs" / "commands.md").read_text()
+
+
+def test_no_command_loads_prefect_until_it_runs_a_flow():
+    script = f"""
+import sys
+from cli.main import main
+codes = [main([command, "--help"]) for command in {EVERY_COMMAND}]
+codes += [main(["runs"]), main(["review", "{ROOT}/tests/data/practice", "--out", "w.xlsx"])]
+sys.exit(any(codes) or "prefect" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["no-such-command"],
+        ["run-floors", "--corpus", "absent"],
+        ["generate-corpus", "--size", "0"],
+        ["rescore", "no-such-run"],
+        ["rescore", "rules", "--trusted", "why"],
+        ["rescore", "rules", "--coverage-min", "2"],
+    ],
+    ids=" ".join,
+)
+def test_bad_usage_exits_2_with_a_message_and_starts_no_server(arguments, capsys):
+    result = run(capsys, *arguments)
+    assert (result.code, result.out) == (2, "")
+    assert result.err
+    assert "Prefect" not in result.err
