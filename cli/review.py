@@ -87,8 +87,8 @@ def read_as_of(text: str | None) -> date | None:
 
 def _report(reconciliation: Reconciliation, as_json: bool, verbose: bool) -> None:
     if as_json:
-        for record in reconciliation.to_json():
-            show_json(record)
+        for entry in reconciliation.entries():
+            show_json(entry.to_json())
     else:
         from cli.review_output import show_reconciliation
 

@@ -9,7 +9,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 ITEMS_WORTH_A_PROCESS = 200
-ITEMS_PER_CHUNK = 50
+ITEMS_PER_CHUNK = 20
 
 
 def on_every_core(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

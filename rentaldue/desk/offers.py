@@ -7,9 +7,10 @@ so that the work stays linear when one lessor holds thousands of leases.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from rentaldue.desk.ledger_line import LedgerLine
@@ -67,20 +68,23 @@ class Portfolio:
         self._by_code: dict[str, list[Holder]] = defaultdict(list)
         self._by_party: dict[str, list[Holder]] = defaultdict(list)
         self._by_alias: dict[str, dict[str, list[Holder]]] = defaultdict(lambda: defaultdict(list))
+        self._parties: dict[Holder, PartyKeys] = {}
         holders = {Holder(anniversary_in(one.effective, year), one.id): one for one in agreements}
         for holder, agreement in sorted(holders.items()):
             keys = agreement_keys(agreement.id, agreement.counterparty, agreement.note)
+            self._parties[holder] = keys.party
             self._by_code[keys.code].append(holder)
-            for name in keys.party.whole:
+            for name in (*keys.party.exact, *keys.party.openings):
                 self._by_party[name].append(holder)
             for alias in keys.aliases:
-                for party in (*_exact(keys.party), *keys.party.stems, *keys.party.initials):
+                for party in (*keys.party.exact, *keys.party.stems, *keys.party.initials):
                     self._by_alias[alias][party].append(holder)
         self._codes = CodeFinder(self._by_code)
+        self._held_by = cache(self._find_held_by)
         self._crowded = 0
 
     def concerns(self, line: LedgerLine) -> bool:
-        paid_to_a_party = any(name in self._by_party for name in _exact(payee_keys(line.payee)))
+        paid_to_a_party = any(name in self._by_party for name in payee_keys(line.payee).exact)
         return paid_to_a_party or any(self._codes.codes_in(tokenise(line.reference)))
 
     def offer(self, lines: Sequence[LedgerLine]) -> Offers:
@@ -102,27 +106,30 @@ class Portfolio:
         aliased = [
             self._by_alias[key] for key in sorted(alias_keys(reference)) if key in self._by_alias
         ]
-        named += _few(aliased, [*_exact(payee), *payee.stems])
+        named += _few(aliased, payee.exact)
         named = named or self._loosely(aliased, payee, line.date)
-        same_payee = next((self._by_party[key] for key in payee.whole if key in self._by_party), [])
-        near = _nearest(same_payee, line.date, NEIGHBOURS if named else NEAREST)
+        near = _nearest(self._held_by(payee), line.date, NEIGHBOURS if named else NEAREST)
         if named:
             near = [one for one in near if abs(one.anniversary - line.date).days <= NEIGHBOUR_DAYS]
         return {one.id: False for one in near} | {one.id: True for one in named}
+
+    def _find_held_by(self, payee: PartyKeys) -> list[Holder]:
+        """The agreements of the party so named, or else of a few that are named like it."""
+        if exact := [self._by_party[name] for name in payee.exact if name in self._by_party]:
+            return exact[0]
+        alike = set(_few([self._by_party], payee.openings))
+        return sorted(holder for holder in alike if payee.resembles(self._parties[holder]))
 
     def _loosely(
         self, aliased: list[dict[str, list[Holder]]], payee: PartyKeys, day: date
     ) -> list[Holder]:
         """For an alias that many leases share, or a payee that is hard to recognise."""
-        crowds = [by[name] for by in aliased for name in _exact(payee) if name in by]
+        crowds = [by[name] for by in aliased for name in payee.exact if name in by]
         if crowds:
             self._crowded += 1
             return _nearest(min(crowds, key=len), day, CROWD)
-        return _few(aliased, payee.initials)
-
-
-def _exact(party: PartyKeys) -> Iterator[str]:
-    return (key for key in party.whole if not key.startswith("word "))
+        alike = dict.fromkeys(_few(aliased, [*payee.stems, *payee.initials]))
+        return [holder for holder in alike if payee.resembles(self._parties[holder])]
 
 
 def _few(aliased: list[dict[str, list[Holder]]], parties: Iterable[str]) -> list[Holder]:
@@ -142,7 +149,7 @@ def _follow_originals(lines: Sequence[LedgerLine], reach: dict[str, Reach]) -> N
     by_sum: dict[tuple[int, object], list[LedgerLine]] = defaultdict(list)
     for line in sorted(lines, key=lambda line: line.date):
         if line.cents > 0 and reach[line.id]:
-            by_sum[line.cents, payee_keys(line.payee).whole[-1:]].append(line)
+            by_sum[line.cents, payee_keys(line.payee).openings[:1]].append(line)
             by_sum[line.cents, ()].append(line)
             for number in numbers_of(tokenise(line.instrument)):
                 by_number[number].append(line)
@@ -151,7 +158,7 @@ def _follow_originals(lines: Sequence[LedgerLine], reach: dict[str, Reach]) -> N
         names_one = any(own.values())
         originals = _cited_by(reversal, by_number, names_one)
         if not originals and not names_one:
-            alike = by_sum.get((abs(reversal.cents), payee_keys(reversal.payee).whole[-1:]), [])
+            alike = by_sum.get((abs(reversal.cents), payee_keys(reversal.payee).openings[:1]), [])
             end = bisect_right(alike, reversal.date, key=lambda line: line.date)
             originals = [line for line in alike[max(end - CROWD, 0) : end] if line is not reversal]
         if reversal.cents < 0 and (originals or names_one):

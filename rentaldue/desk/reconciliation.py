@@ -39,10 +39,12 @@ class Reconciliation:
         counts = Counter(item.priority for item in self.items)
         return {priority: counts[priority] for priority in Priority if counts[priority]}
 
+    def entries(self) -> list[Item | Unreadable]:
+        return [*self.items, *self.unreadable]
+
     def to_json(self) -> list[dict[str, Any]]:
         """A plain JSON object for each file, as `review --json` writes them."""
-        entries: list[Item | Unreadable] = [*self.items, *self.unreadable]
-        return [json.loads(json.dumps(entry.to_json())) for entry in entries]
+        return [json.loads(json.dumps(entry.to_json())) for entry in self.entries()]
 
 
 def reconcile(results: Iterable[Finding | Unreadable], as_of: date | None = None) -> Reconciliation:

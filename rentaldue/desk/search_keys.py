@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rentaldue.readers.resolver.marks import MARK, Codes, digits_of, find_marks
-from rentaldue.readers.resolver.names import Name, outline, parties_in
+from rentaldue.readers.resolver.names import Name, compare, outline, parties_in
 from rentaldue.readers.resolver.note import read_note
 from rentaldue.readers.resolver.payee import PAYEE, parts_of
 from rentaldue.readers.resolver.reference import REFERENCE
@@ -20,11 +20,17 @@ _NO_CODES = Codes()
 
 @dataclass(frozen=True, slots=True)
 class PartyKeys:
-    whole: tuple[str, ...]
-    """For the name as a whole, the most exact first."""
+    exact: tuple[str, ...]
+    """The whole name, and then as much of it as a bank's field keeps."""
+    openings: tuple[str, ...]
+    """Its first telling word."""
     stems: frozenset[str]
     """What is left of each telling word, however it is shortened."""
     initials: frozenset[str]
+    names: tuple[Name, ...]
+
+    def resembles(self, party: "PartyKeys") -> bool:
+        return any(compare(one, other) for one in self.names for other in party.names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +59,7 @@ def payee_keys(payee: str) -> PartyKeys:
 
 
 def alias_keys(reference: Tokens) -> set[str]:
-    keys = set(numbers_of(reference))
+    keys: set[str] = set()
     for token in find_marks(reference, _NO_CODES):
         if token.tag == MARK:
             keys.update(_mark_keys(token.text))
@@ -91,15 +97,16 @@ class CodeFinder:
 def _party_keys(names: list[Name]) -> PartyKeys:
     names = [name for name in names if name.words]
     letters = ["".join(name.words) for name in names]
-    whole = [
+    exact = [
         *(f"name {one}" for one in letters),
         *(f"cut {one[:BANK_FIELD_LETTERS]}" for one in letters),
-        *(f"word {name.telling[0]}" for name in names),
     ]
     return PartyKeys(
-        tuple(dict.fromkeys(whole)),
+        tuple(dict.fromkeys(exact)),
+        tuple(dict.fromkeys(f"word {name.telling[0]}" for name in names)),
         frozenset(stem for name in names for word in name.telling for stem in _stems(word)),
         frozenset(word[0] for name in names for word in name.words),
+        tuple(dict.fromkeys(names)),
     )
 
 

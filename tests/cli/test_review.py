@@ -10,6 +10,8 @@ from cli import wrapping
 from rentaldue import parallel
 from rentaldue.desk.findings import examine
 from rentaldue.desk.reconciliation import reconcile
+from tests.desk.support import sign
+from tests.model_server import ModelServer, right_answer
 from tests.support import obligation_text, payment, run
 
 FIELDS = {
@@ -134,7 +136,7 @@ def test_a_finding_can_cross_to_another_host():
         (("files", "--as-of", "03/04/2026"), "--as-of: the date '03/04/2026' is ambiguous"),
         (("files", "--out", "w.pdf"), "End it in .xlsx or .csv"),
         (("files", "--all"), "Add --model"),
-        (("files", "--model", "--max-usd", "nan"), "0 or more"),
+        (("files", "--model", "--max-usd=-1"), "0 or more"),
         (("files", "--model"), "--model needs a model"),
     ],
 )
@@ -152,3 +154,19 @@ def test_a_plain_review_loads_no_heavy_library():
     )
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "DUE-AND-PAID" in out and out.endswith("[]\n")
+
+
+def test_a_models_reading_stands_beside_the_resolvers_and_can_be_signed(capsys, monkeypatch):
+    unsure = saved(payment(status="zzyzx"))
+    saved(payment(instrument="check 4101"), file_id="TST-2")
+    with ModelServer(lambda call: right_answer(call) | {"payment_ids": ["PMT-1"]}) as server:
+        server.configure(monkeypatch)
+        first, second = run(
+            capsys, "review", ".", "--model", "--yes", "--json", "--out", "w.xlsx"
+        ).json
+        assert "the model reads PMT-1" in run(capsys, "review", unsure, "--model", "--yes").out
+    assert (first["verdict"], first["readings"]["followed"]) == ("DUE-AND-PAID", "model")
+    assert second["readings"]["model"] is None
+    sign("w.xlsx", "TST-1", Decision="agree", Name="A. Clerk")
+    run(capsys, "confirm", "w.xlsx")
+    assert run(capsys, "review", unsure, "--json").json[0]["verdict"] == "DUE-AND-PAID"

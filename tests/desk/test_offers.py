@@ -142,3 +142,12 @@ def test_a_file_too_large_loses_only_lines_that_cannot_count(monkeypatch):
     assert "20 ledger lines name OG-1001" in refusal(
         ledger=HEADINGS + gravel.replace("gravel", "OG-1001")
     )
+
+
+@pytest.mark.parametrize(
+    ("payee", "reference", "offered"),
+    [("ALDR CRK", "Tr 6", 1), ("Alder LLC", "rent", 1), ("Alder Fuel Depot", "diesel", 0)],
+)
+def test_a_payee_need_only_be_like_the_party(payee, reference, offered):
+    ledger = f"{HEADINGS}2026-05-20,9.00,{reference},{payee},,cleared\n"
+    assert imported(ledger=ledger).tie_out.offered.rows == offered
