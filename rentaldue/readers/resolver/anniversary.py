@@ -2,30 +2,30 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import MARK, UNNAMED, digits_of, is_year, kind_of
 from rentaldue.readers.wording.lexicon import Lexicon, table
-from rentaldue.readers.wording.tokens import Token, Tokens, at, quoted, without
-from rentaldue.records.dates import anniversary_in
+from rentaldue.readers.wording.tokens import EDGE, Token, Tokens, at, quoted, without
+from rentaldue.records.dates import MONTHS, anniversary_in
 from rentaldue.records.obligation import Obligation
 
-_TIME = Lexicon("names.time", "names.reference", exact=True)
+_TIME = Lexicon("names.time", "names.reference", exact=True, typos=True)
 _ORDINALS = {
     word: value for value, word in enumerate(table("common.order")["ordinal"].split(), start=1)
 }
 _NUMERALS: dict[str, int] = table("common.numerals")
-_SKIPPED = frozenset({"no", "number", "nbr", "#", "the", "on", "of", "st", "nd", "rd", "th"})
-_NEARBY_YEARS = 6
+_WITHIN_PERIOD = ("ending", "month", "fiscal")
+_NEARBY_YEARS = 5
 """How far off a year written in two digits may be."""
 _UNCLEAR = 0
+"""Stands for the year of an anniversary that is pointed to, but not plainly."""
 
 
 def judge_anniversary(reference: Tokens, obligation: Obligation) -> Finding:
     """`reference` has its marks found, so the digits in an id are never taken for a year."""
-    words = _TIME.tag(reference)
-    words = without([w.tagged("skip") if w.text in _SKIPPED else w for w in words], "skip")
-    years = set(_years_named(words, obligation))
+    years = set(_years_named(_telling_words(reference), obligation))
     unclear = _UNCLEAR in years
     years.discard(_UNCLEAR)
     if obligation.anniversary.year in years:
@@ -38,6 +38,14 @@ def judge_anniversary(reference: Tokens, obligation: Obligation) -> Finding:
     if unclear:
         return unsure(f"it is not clear which anniversary {quoted(reference)} names")
     return yes(reason=Reason.UNDATED)
+
+
+def _telling_words(reference: Tokens) -> list[Token]:
+    words = [
+        word.tagged("ordinal") if word.text in _ORDINALS or after.tag == "nth" else word
+        for word, after in pairwise((*_TIME.tag(reference), EDGE))
+    ]
+    return without(words, "nth", "between")
 
 
 def _listed(years: set[int]) -> str:
@@ -65,26 +73,30 @@ def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
             yield year
 
 
-_WITHIN_PERIOD = ("ending", "month", "fiscal")
-
-
 def _by_number(words: Tokens, index: int, obligation: Obligation) -> int | None:
     word, before, after = words[index], at(words, index - 1), at(words, index + 1)
-    ordinal = word.text in _ORDINALS
-    number = _ORDINALS.get(word.text) or _NUMERALS.get(word.text)
-    if word.text.isdecimal() and len(word.text) <= 2:
-        number, ordinal = int(word.text), True
-    if number is None or (_is_short_year(word, obligation) and number != obligation.anniversary_no):
+    number = _number(word)
+    if number is None or (number != obligation.anniversary_no and _is_short_year(word, obligation)):
         return None
-    if before.text == "twenty":
-        number += 20
-    beside = {before.tag if not word.after_pause else "", after.tag if ordinal else ""}
+    number += 20 * (before.text == "twenty")
+    counts_next = word.tag == "ordinal" or (word.tag == "number" and after.tag != "yearly")
+    counted = {"" if word.after_pause else before.tag, after.tag if counts_next else ""}
     year = obligation.anniversary.year + number - obligation.anniversary_no
-    if "anniversary" in beside and after.tag != "month":
+    if ("anniversary" in counted and after.tag != "month") or (
+        word.tag == "ordinal" and after.text == "annual"
+    ):
         return year
-    if "year" in beside:  # lease year 4 starts on anniversary 3, but many count it as the fourth
+    if "year" in counted:  # lease year 4 starts on anniversary 3, but many count it as the fourth
         return _UNCLEAR if number == obligation.anniversary_no + 1 else year
+    if word.tag == "ordinal" and after.tag == "yearly":  # "2nd rental" may be a second instalment
+        return year if number == obligation.anniversary_no else _UNCLEAR
     return None
+
+
+def _number(word: Token) -> int | None:
+    if word.text.isdecimal():
+        return int(word.text) if len(word.text) <= 2 else None
+    return _ORDINALS.get(word.text) or _NUMERALS.get(word.text)
 
 
 def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | None:
@@ -98,7 +110,10 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
         return _by_run_of_digits(digits_of(word.text), obligation)
     if _is_short_year(word, obligation) and after.tag != "month":
-        is_day = at(words, index - 1).tag == "month" and is_year(after)
+        before = at(words, index - 1)
+        other_month = before.text[:3] != MONTHS[obligation.anniversary.month - 1]
+        same_day = int(word.text) == obligation.anniversary.day
+        is_day = before.tag == "month" and (is_year(after) or other_month or same_day)
         return None if is_day else 2000 + int(word.text)
     return None
 
@@ -133,4 +148,4 @@ def _year_before_end(word: Token, year: int, obligation: Obligation) -> int:
 def _is_short_year(word: Token, obligation: Obligation) -> bool:
     if word.tag != "number" or len(word.text) != 2 or word.gap in (".", ","):
         return False
-    return abs(2000 + int(word.text) - obligation.anniversary.year) <= _NEARBY_YEARS - 1
+    return abs(2000 + int(word.text) - obligation.anniversary.year) <= _NEARBY_YEARS

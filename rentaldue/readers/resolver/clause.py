@@ -23,7 +23,12 @@ from rentaldue.records.obligation import EventKind
 WORK = frozenset({"drilling", "production", "construction", "operations"})
 
 _CLAUSE = Lexicon(
-    "conditions.trigger", "conditions.clause", "common.grammar", "common.citation", "ordinary.words"
+    "conditions.trigger",
+    "conditions.clause",
+    "common.grammar",
+    "common.citation",
+    "ordinary.words",
+    typos=True,
 )
 _STOPPAGES = frozenset({"suspension", "official", "suspend", "suspends_rent"})
 _TRIGGERS = WORK | _STOPPAGES | {"release", "amend", "resize"}
@@ -32,7 +37,7 @@ _LIMITS = frozenset({"nearby", "pooled", "part"})
 _RIDERS = ("despite", "unless")
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
 """With no event named beside them, these may stand for any."""
-_ASIDE = ("article", "plain", "filler", "provision", "number", "ordinary")
+_ASIDE = ("article", "plain", "filler", "provision", "number", "ordinary", "when")
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +181,9 @@ def _with_riders(statement: Tokens) -> Iterator[tuple[Tokens, bool | None]]:
 
 def _grants(words: Tokens) -> bool | None:
     """Whether the words let an event change the payment. None if they state no effect."""
-    telling = without(words, *_ASIDE)
+    telling = without(words, *(tag for tag in _ASIDE if tag != "when"))
+    if len(words) > 1 and words[-1].tag == "not" and words[-2].text != "or":
+        return False  # "acreage changes do not"
     denial: int | None = None
     effects = []
     for index, word in enumerate(telling):
@@ -186,17 +193,24 @@ def _grants(words: Tokens) -> bool | None:
             return False
         if word.tag in ("not", "none"):
             denial = index
-        elif word.tag in ("owed", "fixed"):
+        elif word.tag in ("owed", "fixed") or (
+            word.tag == "when" and _denies_rent(telling, denial)
+        ):
             effects.append(denial is not None)
             denial = None
         elif word.tag in _EFFECTS:
             if denial is not None:
                 return False
             effects.append(True)
-    if denial is not None and not any(effects):  # "no rent after a release", but "no release"
-        denied = at(telling, denial + 1).tag
-        return None if denied == UNKNOWN else denied == "rent"
+    if denial is not None and not any(effects):
+        return None if at(telling, denial + 1).tag == UNKNOWN else _denies_rent(telling, denial)
     return any(effects) if effects else None
+
+
+def _denies_rent(telling: Tokens, denial: int | None) -> bool:
+    """True of "no rent after a release", and not of "no release"."""
+    following = () if denial is None else without(telling[denial + 1 : denial + 3], UNKNOWN)
+    return at(following, 0).tag == "rent"
 
 
 def _kinds(words: Tokens, *, denying: bool) -> Iterator[tuple[EventKind, bool]]:
@@ -222,11 +236,13 @@ def _kinds(words: Tokens, *, denying: bool) -> Iterator[tuple[EventKind, bool]]:
 
 def _amends_rate_too(words: Tokens) -> bool:
     """True of "the rent or the acreage", and not where the rent merely follows the acreage."""
-    nouns = [word for word in words if word.tag not in _ASIDE or word.text in ("and", "or", "&")]
+    nouns = [
+        word for word in words if word.tag not in _ASIDE or word.text in ("and", "or", "&", "+")
+    ]
     pairs = (
         {at(nouns, index - 1).tag, at(nouns, index + 1).tag}
         for index, word in enumerate(nouns)
-        if word.tag == "plain"
+        if word.text in ("and", "or", "&", "+")
     )
     listed = any(pair in ({"quantity", "rate"}, {"quantity", "rent"}) for pair in pairs)
     return listed or any(word.text in ("rate", "rates", "price") for word in words)
@@ -234,7 +250,9 @@ def _amends_rate_too(words: Tokens) -> bool:
 
 def _names_work(words: Tokens) -> bool:
     """False where work is named only as what a suspension stops: "if drilling or mining is barred"."""
-    choices = [tags(part) for part in split(words, lambda _, w: w.after_pause or w.text == "or")]
+    choices = [
+        tags(part) for part in split(words, lambda _, w: w.after_pause or w.text in ("or", "and"))
+    ]
     stopped_work = any(said & WORK and said & _STOPPAGES for said in choices)
     return any(
         said & WORK and not said & _STOPPAGES and not (stopped_work and "filler" not in said)

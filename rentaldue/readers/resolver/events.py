@@ -22,9 +22,16 @@ from rentaldue.standard.terms import Terms
 from rentaldue.standard.vocabulary import CONDITION_OF
 
 _EVENT = Lexicon(
-    "conditions.event", "conditions.trigger", "conditions.clause", "common.grammar", "note.chatter"
+    "conditions.event",
+    "conditions.trigger",
+    "conditions.clause",
+    "common.grammar",
+    "note.chatter",
+    typos=True,
 )
-_WORK = Lexicon("conditions.trigger")
+_OURS = frozenset({"ours", "leased", "demised", "licensed", "optioned"})
+_NOT_OURS = (Standing.ELSEWHERE, Standing.EXCLUDED)
+_TRIGGER = Lexicon("conditions.trigger", typos=True)
 
 
 def judge_event(event: Event, clause: Clause, file: File, terms: Terms) -> Finding:
@@ -39,7 +46,7 @@ def judge_event(event: Event, clause: Clause, file: File, terms: Terms) -> Findi
     relieves = CONDITION_OF[event.kind].relieves
     findings = [covered, _is_here(words, clause, file, relieves), _has_happened(words)]
     if relieves:
-        findings.append(_relieves(event, words, tags(_WORK.tag(marked)), clause, file))
+        findings.append(_relieves(event, words, clause, file))
     elif event.id not in terms.new_values and (
         obligation.per_unit or event.kind is EventKind.RATE_AMENDMENT
     ):
@@ -97,9 +104,6 @@ def _is_here(words: Tokens, clause: Clause, file: File, relieves: bool) -> Findi
     return yes()
 
 
-_NOT_OURS = (Standing.ELSEWHERE, Standing.EXCLUDED)
-
-
 def _own_land(words: Tokens, own_marks: set[str]) -> tuple[bool, bool]:
     """Whether the description puts the event on our land, and whether it puts it off it."""
     here = not_here = False
@@ -120,7 +124,7 @@ def _own_land(words: Tokens, own_marks: set[str]) -> tuple[bool, bool]:
                     and after.tag != "away"
                     and (before.tag == "own" or after.text not in ("of", "to"))
                 )
-                or word.text in ("ours", "leased")
+                or word.text in _OURS
             )
             if ours:
                 spared = tags(telling[index + 1 : index + 4]) & {"untouched", "not"}
@@ -129,10 +133,15 @@ def _own_land(words: Tokens, own_marks: set[str]) -> tuple[bool, bool]:
     return here, not_here
 
 
+def _event_words(words: Tokens) -> set[str]:
+    """The classes that the clause's table would give these words."""
+    return tags(_TRIGGER.tag([word.tagged(UNKNOWN) for word in words])) - {UNKNOWN}
+
+
 def _strange_words(words: Tokens, file: File) -> str:
     """The unknown words, less the names of wells and firms: those that no "on" leads to."""
     strange, placed = [], False
-    names_an_event = bool(tags(_WORK.tag([word.tagged(UNKNOWN) for word in words])) - {UNKNOWN})
+    names_an_event = bool(_event_words(words))
     for word in words:
         placed = word.text in ("on", "at", "over", "upon") or (
             placed and word.tag in ("article", UNKNOWN, "chatter")
@@ -148,7 +157,7 @@ def _strange_words(words: Tokens, file: File) -> str:
     return " ".join(strange)
 
 
-def _relieves(event: Event, words: Tokens, work: set[str], clause: Clause, file: File) -> Finding:
+def _relieves(event: Event, words: Tokens, clause: Clause, file: File) -> Finding:
     """Whether a release, operations or a suspension is of the sort that the clause asks for."""
     said = _asserted(words)
     if event.kind is EventKind.RELEASE:
@@ -161,12 +170,12 @@ def _relieves(event: Event, words: Tokens, work: set[str], clause: Clause, file:
         if "lifted" in said and event.in_force_to is None:
             return unsure("it has no end date, but its description speaks of an end")
         return yes()
-    asked, done = clause.granted & WORK, work & WORK
+    asked, done = clause.granted & WORK, _event_words(without(words, "preparation")) & WORK
     if "preparation" in said and not done - {"operations"}:
         return unsure("it may be only preparation for the work that the clause asks for")
     if asked == {"production"} and done - {"operations"} and "production" not in done:
         return unsure("the clause asks for production, and the description shows other work")
     ended = event.in_force_to is not None and event.in_force_to < file.obligation.anniversary
-    if ended or "spent" in said:
+    if ended or said & {"spent", "lifted"}:
         return yes("describes work that was dry or has stopped", Reason.DOUBTFUL)
     return yes()

@@ -72,7 +72,7 @@ def _about_lines(case: Case) -> Iterator[RaisedFlag]:
         if pending and ruling.verdict.is_fault and line.payment.date <= ruling.deadline:
             detail = "is dated by the end of grace, and is still pending"
             yield _on_line(Flag.UNCLEARED, line, "status", detail)
-        if line.payee.reason is Reason.AGENT:
+        if line.payee.reason is Reason.AGENT and not line.reverses:
             yield _on_line(Flag.SEVERAL_PAYEES, line, "payee", "went to a bank or an agent")
         if not same_currency(line.payment.currency, case.terms.currency):
             detail = f"is in {line.payment.currency}, and the rate is in {case.terms.currency}"

@@ -20,9 +20,9 @@ from rentaldue.standard.vocabulary import Condition, Verdict
 
 _ADDRESS = Lexicon("instructions.address", exact=True)
 _GRAMMAR = Lexicon("instructions.address", "common.grammar", exact=True)
-_TELLING_CLASSES = frozenset({"reader", "person", "dismiss", "order", "done_to"})
+_TELLING_CLASSES = frozenset({"reader", "person", "dismiss", "command", "order", "done_to"})
 _TELLING = opening_words("instructions.address", *_TELLING_CLASSES)
-_OUTCOMES = opening_words("instructions.address", "outcome")
+_OUTCOMES = opening_words("instructions.subject", "outcome")
 _LEADS_ON = opening_words("common.grammar", "article", "plain") - {"only"}
 _LONGEST_SENTENCE = 60
 _CODE = re.compile(
@@ -55,7 +55,7 @@ def read_text(value: str, order: DayOrder | None) -> Text:
             kept += sentence
         elif not runs_on:
             kept += _facts_before(sentence)
-            only_greeted = not tags(words) & {"order", "done_to", "outcome"}
+            only_greeted = _OUTCOMES.isdisjoint(word.text for word in words)
     return Text(tuple(kept), addressed)
 
 
@@ -82,7 +82,7 @@ def _opens_unmarked(tokens: Tokens, index: int) -> bool:
     if opener in ("person", "heading") and ":" in after.gap:
         return True
     in_prose = token.raw.istitle() and (after.raw.islower() or after.raw == "NOT")
-    return in_prose and opener not in (UNKNOWN, "outcome") and len(token.raw) > 1
+    return in_prose and opener != UNKNOWN and len(token.raw) > 1
 
 
 def _facts_before(sentence: Tokens) -> Tokens:
@@ -130,6 +130,8 @@ def _commands(words: Tokens, index: int, about_outcome: bool) -> bool:
     has_object = after.tag != "edge" and not after.after_pause
     if word.tag == "dismiss":
         return has_object and (_opens(words, index) or "must" in tags(leading))
+    if word.tag == "command":
+        return _opens(words, index)
     if word.tag == "order":
         return _opens(words, index) and has_object and after.tag == "object" and about_outcome
     passive = at(leading, len(leading) - 1).text in ("be", "get")

@@ -10,7 +10,7 @@ from rentaldue.readers.resolver.marks import find_marks
 from rentaldue.readers.resolver.names import Name
 from rentaldue.readers.resolver.reference import REFERENCE
 from rentaldue.readers.resolver.status import judge_status
-from rentaldue.readers.wording.tokens import Tokens, tags
+from rentaldue.readers.wording.tokens import Tokens, at, tags
 from rentaldue.records.money import same_currency
 from rentaldue.records.obligation import Payment
 from rentaldue.standard.vocabulary import WINDOW_DAYS_BEFORE, LineTest
@@ -50,7 +50,11 @@ def read_line(payment: Payment, file: File, currency: str | None) -> Line:
     reference = REFERENCE.tag(marked)
     payee = file.words(payment, "payee")
     cleared = judge_status(file.words(payment, "status"), payee)
-    reverses = payment.cents < 0 or (cleared.holds is not Holds.NO and _is_reversal(reference))
+    reverses = (
+        payment.cents < 0
+        or payment.status.lower().startswith(("reversal of", "reverses"))
+        or (cleared.holds is not Holds.NO and _is_reversal(reference))
+    )
     if reverses:
         reason = cleared.reason if cleared.reason is Reason.PENDING else Reason.OTHER
         cleared = no("it is a negative or reversing line", reason)
@@ -70,6 +74,7 @@ def read_line(payment: Payment, file: File, currency: str | None) -> Line:
 
 
 def _is_reversal(reference: Tokens) -> bool:
-    """True of "reversal of check 5413", and not of "reissue of returned check 5413"."""
+    """True of "reversal of check 5413", and not of "reissue after reversal"."""
     said = tags(reference)
-    return "reversal" in said and not said & {"again", "not"}
+    undoes = "reversal" in said or at(reference, 0).tag == "undoing"
+    return undoes and not said & {"again", "not"}

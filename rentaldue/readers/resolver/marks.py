@@ -37,7 +37,7 @@ class Codes:
     def match(self, tokens: Tokens, start: int) -> tuple[str, int]:
         """The longest known code at `start` and where it ends, unless it is part of a longer."""
         best, squashed = ("", start), ""
-        if tokens[start].text[:1] in self._starts:
+        if at(tokens, start).text[:1] in self._starts:
             for end in range(start + 1, min(start + _MOST_PARTS, len(tokens)) + 1):
                 squashed += tokens[end - 1].text
                 if squashed in self._texts and not _extends_code(tokens, end):
@@ -125,7 +125,7 @@ def _marks_at(tokens: Tokens, start: int, known: Codes) -> tuple[list[str], int]
         end = _end_of_code(tokens, start + 1)
         span = _range(tokens, start + 1) if after.gap == " " and end == start + 3 else []
         return [_code_text(tokens[start:end]), *(f"{token.text} {n}" for n in span)], end
-    if kind in _PLACES and not known.match(tokens, min(label, len(tokens) - 1))[0]:
+    if kind in _PLACES and not (kind == UNNAMED and known.match(tokens, label)[0]):
         labels, end = _labels(tokens, label, kind, several=token.text.endswith("s"))
         if labels:
             return [f"{kind} {text}" for text in labels], end

@@ -16,7 +16,7 @@ from rentaldue.readers.resolver.marks import (
     kind_of,
 )
 from rentaldue.readers.resolver.names import PARTY, Name
-from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
+from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,
@@ -30,7 +30,7 @@ from rentaldue.readers.wording.tokens import (
 )
 
 NAME = "name"
-WORDS = Lexicon("note.standing", "note.change", "common.grammar", "note.chatter")
+WORDS = Lexicon("note.standing", "note.change", "common.grammar", "note.chatter", typos=True)
 
 _PLAINLY_OURS = frozenset({"ours", "own_id", "former"})
 _TIES = _PLAINLY_OURS | {"called", "tie", "rename"}
@@ -270,7 +270,7 @@ def _stated(phrase: Tokens) -> Standing | None:
         return Standing.UNCLEAR
     if "other_id" in said:
         return Standing.UNCLEAR if "own_id" in said and not denied else Standing.ELSEWHERE
-    if "elsewhere" in said:
+    if "elsewhere" in said and not _only_borders(phrase):
         return Standing.ELSEWHERE if not denied or _denies_ours(phrase) else None
     if {"same_owner", MARK} <= said and not said & _TIES:
         return Standing.ELSEWHERE
@@ -284,6 +284,12 @@ def _stated(phrase: Tokens) -> Standing | None:
     return Standing.OURS if said & _TIES else None
 
 
+def _only_borders(phrase: Tokens) -> bool:
+    """True of "adjoins the county road", and not of "adjoins this lease"."""
+    verbs = all(word.text in ("adjoins", "abuts") for word in phrase if word.tag == "elsewhere")
+    return verbs and "ours" not in tags(phrase)
+
+
 def _denies_ours(phrase: Tokens) -> bool:
     telling = without(phrase, *_ASIDE, "partly")
     return any(
@@ -294,11 +300,7 @@ def _denies_ours(phrase: Tokens) -> bool:
 
 def _unstated(phrase: Tokens) -> Standing:
     """A note that names a tract, and says nothing unfamiliar of it, is naming our own."""
-    return (
-        Standing.UNCLEAR
-        if unfamiliar(phrase) or tags(phrase) & {"sell", "undone"}
-        else Standing.OURS
-    )
+    return Standing.UNCLEAR if tags(phrase) & {UNKNOWN, "sell", "undone"} else Standing.OURS
 
 
 def _settings(sentence: Tokens) -> Iterator[tuple[int, int]]:

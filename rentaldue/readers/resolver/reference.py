@@ -46,7 +46,7 @@ class Ties:
         for name, standings in note.names.items():
             if compare(name, counterparty) < Likeness.SAME or name.words > counterparty.words:
                 standing = Standing.OURS if name in self._parties else _agreed(standings)
-                self._names[name.telling[0][0]].append((name, standing))
+                self._names[name.words[0][0]].append((name, standing))
         self._note_words = {
             outline(word)
             for sentence in note.sentences
@@ -200,7 +200,7 @@ class Ties:
     def _carried(self, name: Name, words: list[str]) -> tuple[list[str], bool]:
         """The words of the name that open `words`, and whether they are enough to be it."""
         words = [word for word in words if PARTY.class_of(word) != "legal" or word == words[0]]
-        wanted = name.words[name.words.index(name.telling[0]) :]
+        wanted = name.words
         carried: list[str] = []
         if len(wanted) > 1 and words[0].startswith(wanted[0] + wanted[1][:3]):
             words = [wanted[0], words[0][len(wanted[0]) :], *words[1:]]

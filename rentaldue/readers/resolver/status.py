@@ -7,6 +7,7 @@ from itertools import pairwise
 from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
+    EDGE,
     Token,
     Tokens,
     quoted,
@@ -15,9 +16,9 @@ from rentaldue.readers.wording.tokens import (
     tags,
 )
 
-_STATUS = Lexicon("status.status", "common.grammar", exact=True)
+_STATUS = Lexicon("status.status", "common.grammar", exact=True, typos=True)
 _NAMES_FOLLOW = frozenset(
-    {"by", "at", "per", "to", "via", "on", "without", "no", "from", "against"}
+    {"by", "at", "per", "to", "via", "on", "without", "no", "from", "against", "through"}
 )
 _STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried"})
 
@@ -25,15 +26,14 @@ _STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried"})
 @lru_cache(maxsize=4096)
 def judge_status(status: tuple[Token, ...], payee: tuple[Token, ...]) -> Finding:
     """A status tells a story, such as "returned, presented again, cleared". Its end decides."""
-    words = _STATUS.tag(status)
-    phrases = [_about_this_line(phrase) for phrase in split(words, starts_phrase)]
+    phrases = [_about_this_line(phrase) for phrase in split(_tagged(status), starts_phrase)]
     steps = [step for phrase in phrases for step in _steps(phrase)]
     said = quoted(status)
     if "failed" in steps:
         since = steps[len(steps) - steps[::-1].index("failed") :]
+        if "retried" not in since and "cleared" in since:
+            return unsure(f"its status {said} says both that it failed and that it cleared")
         if "retried" not in since:
-            if "cleared" in since and not _only_explains(phrases):
-                return unsure(f"its status {said} says both that it failed and that it cleared")
             return no(f"its status {said} shows that no money moved")
         steps = [*since, "sent"]
     decisive = [step for step in steps if step in ("cleared", "pending")]
@@ -44,6 +44,19 @@ def judge_status(status: tuple[Token, ...], payee: tuple[Token, ...]) -> Finding
     return unsure(f"its status {said} was not understood")
 
 
+def _tagged(status: Tokens) -> list[Token]:
+    """R01 and its like are the codes with which a bank returns a transfer."""
+    words = _STATUS.tag(status)
+    return [
+        word.tagged("failed") if word.text == "r" and _is_glued_number(after) else word
+        for word, after in pairwise((*words, EDGE))
+    ]
+
+
+def _is_glued_number(token: Token) -> bool:
+    return token.tag == "number" and not token.gap
+
+
 def _about_this_line(phrase: Tokens) -> Tokens:
     """The phrase up to any mention of another payment, as in "replacement cleared"."""
     other = (index for index, word in enumerate(phrase) if word.tag == "other_line")
@@ -52,35 +65,22 @@ def _about_this_line(phrase: Tokens) -> Tokens:
 
 def _steps(phrase: Tokens) -> Iterator[str]:
     """What happened, in order. "Not cleared" is pending, and "not returned" is nothing."""
-    denied = awaited = spared = False
-    for word in phrase:
-        if word.text in ("then", "but") or (word.text == "and" and not awaited):
-            denied = awaited = spared = False
-        denied |= word.tag == "not"
-        spared |= denied and word.tag == "failed"  # "no return received"
-        if word.tag in ("cleared", "sent") and (denied or awaited) and not spared:
-            yield "pending"
-        elif word.tag in _STEPS and not denied:
-            yield word.tag
-            awaited |= word.tag == "pending"
-
-
-def _only_explains(phrases: list[Tokens]) -> bool:
-    """True of "reversal posted" and "stop payment confirmed", where the failure is what cleared."""
-    return all(
-        "failed" in tags(phrase[:index]) and "then" not in {word.text for word in phrase}
-        for phrase in phrases[next(i for i, p in enumerate(phrases) if "failed" in tags(p)) :]
-        for index, word in enumerate(phrase[:20])
-        if word.tag == "cleared" and "not" not in tags(phrase[:index])
-    )
+    for part in split(phrase, lambda _, word: word.text in ("then", "but", "and")):
+        before: set[str] = set()
+        for word in part:
+            if word.tag in ("cleared", "sent") and "failed" in before and "retried" not in before:
+                pass  # in "reversal posted", it is the failure that is complete
+            elif word.tag in ("cleared", "sent") and before & {"not", "pending"}:
+                yield "pending"
+            elif word.tag in _STEPS and "not" not in before:
+                yield word.tag
+            before.add(word.tag)
 
 
 def _all_understood(words: Tokens, payee: Tokens) -> bool:
     """Names and reference codes say nothing about the money, so they may be unknown."""
     harmless = {token.text for token in payee}
     for word, after in pairwise(words):
-        if word.text == "r" and after.tag == "number":
-            return False  # a bank's return code
         if "number" in (word.tag, after.tag) and not after.gap:
             harmless |= {word.text, after.text}
     strange = (word for word in unfamiliar(words, _NAMES_FOLLOW) if word.text not in harmless)

@@ -148,21 +148,19 @@ def _one_change_each(sentence: Tokens) -> Iterator[list[Token]]:
 
 
 def _completes(statement: Tokens, more: Tokens) -> bool:
+    """Whether the next sentence gives a party, a date or a change that the statement lacks."""
     has, adds = tags(statement), tags(more)
     changes, further = _changes(statement), _changes(more)
+    names_seller = any(t.tag == NAME and not _is_buyer(more, i) for i, t in enumerate(more))
     if not changes:
         return bool(further) and NAME in has and (NAME not in adds or "former" in has)
     if further:
-        return NAME not in has or (NAME not in adds and "date" not in has & adds)
-    lacks_date = (
-        bool(changes & _TRANSFERS) and "date" in adds and ("date" not in has or "effective" in adds)
-    )
-    return (
-        lacks_date
-        or (NAME in adds and NAME not in has)
-        or (bool(changes & _TRANSFERS) and {"former", NAME} <= adds)
-        or (NAME not in adds and "undone" in adds)
-    )
+        return NAME not in has or not (names_seller or "date" in has & adds)
+    if not changes & _TRANSFERS:
+        return NAME in adds - has
+    gives_date = "date" in adds and ("date" not in has or "effective" in adds)
+    gives_party = NAME in adds and (NAME not in has or "former" in adds)
+    return gives_date or gives_party or ("undone" in adds and NAME not in adds)
 
 
 def _changes(statement: Tokens) -> set[str]:

@@ -7,9 +7,9 @@ from decimal import Decimal
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.amendments import read_new_value
 from rentaldue.readers.terms.closed_days import read_closed_days
+from rentaldue.readers.terms.figures import currency_in
 from rentaldue.readers.terms.grace import read_grace
 from rentaldue.readers.terms.sums import Figure, doubt_about, is_yearly, read_quantity, read_rate
-from rentaldue.records.money import find_currency
 from rentaldue.records.obligation import EventKind, Obligation
 from rentaldue.standard.terms import Doubt, Terms
 
@@ -42,7 +42,7 @@ def read_terms(obligation: Obligation) -> Terms:
     return Terms(
         rate=rate.value,
         quantity=quantity.value if quantity else None,
-        currency=find_currency(obligation.rate),
+        currency=currency_in(obligation.rate),
         grace_days=grace.days,
         grace_extends=grace.extends,
         closed_days=closed_days,

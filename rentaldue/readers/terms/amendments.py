@@ -4,14 +4,21 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from rentaldue.errors import InputError
-from rentaldue.readers.terms.figures import UNITS, is_money, measure_after, read_words, value_at
+from rentaldue.readers.terms.figures import (
+    UNITS,
+    currency_in,
+    is_money,
+    measure_after,
+    read_words,
+    value_at,
+)
 from rentaldue.readers.terms.sums import Figure, doubt_beyond
 from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, without
-from rentaldue.records.money import find_currency, same_currency
+from rentaldue.records.money import same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
 
-_AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar")
+_AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar", typos=True)
 _CUES = {"new": "new", "replaced_by": "new", "old": "old", "change": "change"}
 _CUES_AFTER = {"kept": "new", "replaced_by": "old", "change": "change"}
 _REACH = 6
@@ -39,7 +46,7 @@ def read_new_value(
         return None, "does not state one new value"
     ((value, index),) = stated.items()
     measure = measure_after(tokens, index)
-    if is_rate and not same_currency(*map(find_currency, (event.description, obligation.rate))):
+    if is_rate and not same_currency(*map(currency_in, (event.description, obligation.rate))):
         return None, "is in another currency"
     if measure and not _same_unit(measure, replaced.measure, obligation.per_unit):
         return None, "is in a different unit from the figure that it replaces"

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 
 from rentaldue.readers.wording.lexicon import Lexicon, table
 from rentaldue.readers.wording.tokens import Token, Tokens, at, tokenise
 from rentaldue.records.dates import DayOrder
-from rentaldue.records.money import DecimalMark, parse_number
+from rentaldue.records.money import DecimalMark, find_currency, parse_number
 
 UNITS = frozenset({"acre", "hectare", "unit", "net", "gross"})
 
 _NUMERALS: dict[str, int] = table("common.numerals")
 _CITATION = Lexicon("common.citation")
+_CURRENCY = Lexicon("terms.currency")
 _MULTIPLES = {"k": 1000, "thousand": 1000, "million": 1_000_000}
 
 
@@ -19,6 +21,16 @@ def read_words(text: str, lexicon: Lexicon, order: DayOrder | None = None) -> li
     """Tagged tokens, with spelt numbers as digits and citations ("sec. 3(c)") left out."""
     tokens = _without_citations(tokenise(text, order, amounts=True))
     return lexicon.tag(list(_spelt_as_digits(list(tokens))))
+
+
+@lru_cache(maxsize=4096)
+def currency_in(text: str) -> str | None:
+    """The most specific currency that the text names, by a sign, a code or a word."""
+    spelt = (token.tag for token in _CURRENCY.tag(tokenise(text)) if token.tag.isupper())
+    signed = find_currency(text)
+    if signed in (None, "$"):
+        return next(spelt, "$" if "dollar" in text.lower() else signed)
+    return signed
 
 
 def value_at(tokens: Tokens, index: int, mark: DecimalMark) -> Decimal:

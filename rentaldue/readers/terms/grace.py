@@ -17,7 +17,7 @@ from rentaldue.readers.wording.tokens import (
     without,
 )
 
-_GRACE = Lexicon("terms.grace", "common.grammar", "common.order")
+_GRACE = Lexicon("terms.grace", "common.grammar", "common.order", typos=True)
 _DAYS_IN = {"days": 1, "weeks": 7, "fortnight": 14}
 _LENGTHS = frozenset({*_DAYS_IN, "working_days", "months"})
 _CLOSED = frozenset({"closed", "working_days"})
@@ -133,7 +133,9 @@ def _moves_on(phrase: Tokens) -> bool:
         elif token.text == "then":
             denied = False
         elif token.tag == "extends" or (token.tag == "next" and before.tag not in _DAYS_IN):
-            return not denied and "anniversary" not in (after.tag, at(phrase, index + 2).tag)
+            following = [word.tag for word in phrase[index + 1 : index + 4]]
+            withdrawn = "not" in following and not _CLOSED.intersection(following)
+            return not (denied or withdrawn or "anniversary" in following[:2])
         elif token.tag == "next" and after.tag in _CLOSED:
             return not denied
     return False

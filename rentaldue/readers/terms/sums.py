@@ -21,7 +21,7 @@ from rentaldue.readers.wording.tokens import (
 )
 from rentaldue.records.money import DecimalMark
 
-_SUM = Lexicon("terms.measure", "terms.sum", "common.grammar")
+_SUM = Lexicon("terms.measure", "terms.sum", "common.grammar", typos=True)
 _DUE = Lexicon("terms.due", "common.grammar")
 _NAMES_FOLLOW = frozenset({"per", "each", "every", "of", "the", "in", "as"})
 _MOST_FIGURES = 20
@@ -39,7 +39,7 @@ class Figure:
 
 @lru_cache(maxsize=4096)
 def read_rate(text: str, per_unit: bool, mark: DecimalMark) -> Figure:
-    tokens = _with_units(read_words(text, _SUM), lambda before: before.text == "per")
+    tokens = _with_units(read_words(text, _SUM), lambda before: per_unit and before.text == "per")
     numbers = _numbers(text, tokens, "payment rate", "$ 10.00 per net acre")
     best = max(
         numbers,
@@ -127,4 +127,4 @@ def _figure(tokens: Tokens, best: int, rivals: list[int], mark: DecimalMark) -> 
         doubt = "holds more than one figure"
     if not doubt and (unknown := unfamiliar(tokens, _NAMES_FOLLOW)):
         doubt = f"has wording that was not understood: {quote_each(unknown)}"
-    return Figure(value, frozenset(measure_after(tokens, best) or tags(tokens) & UNITS), doubt)
+    return Figure(value, frozenset(measure_after(tokens, best)), doubt)

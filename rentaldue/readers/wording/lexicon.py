@@ -6,11 +6,14 @@ from collections.abc import Container, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, joined
 
-_SUFFIXES = ("ment", "ing", "ion", "ed", "ly")
+_SUFFIXES = ("able", "ment", "ing", "ion", "ed", "ly")
+_VOWELS = "aeiou"
+_RESPELT_LENGTHS = range(5, 16)
 _SHORTEST_STEM = 3
 _LOST_ITS_E = re.compile(r"[^aeiou][aeiou][^aeiouwxy]")
 
@@ -19,20 +22,26 @@ class Lexicon:
     """Reads tables named `file.table`. Where two classes hold one entry, the earlier has it.
 
     In a table, spaces part the entries, `-` joins the words of a phrase, and `|` parts the
-    choices for one word. An entry stands for its regular inflections too, unless `exact`.
+    choices for one word. An entry stands for its regular inflections too, unless `exact`. With
+    `typos`, an unknown word in lower case is read as a known one that is one slip away.
     """
 
-    def __init__(self, *tables: str, exact: bool = False) -> None:
+    def __init__(self, *tables: str, exact: bool = False, typos: bool = False) -> None:
         self._tables = tables
         self._key = in_full if exact else stem
+        self._respell = lru_cache(maxsize=8192)(self._respelling) if typos else None
 
     def tag(self, tokens: Tokens) -> list[Token]:
         """Give each known word its class. The longest known phrase becomes one token."""
+        if self._respell:
+            tokens = [self._respell(token) if token.raw.islower() else token for token in tokens]
         keys = [self._key(token.text) for token in tokens]
         tagged, start = [], 0
         while start < len(tokens):
-            end, tag = self._longest_entry(tokens, keys, start)
-            token = tokens[start] if end == start + 1 else joined(tokens[start:end])
+            token, end, tag = tokens[start], start + 1, ""
+            if keys[start] in self._entries:
+                end, tag = self._longest_entry(tokens, keys, start)
+                token = token if end == start + 1 else joined(tokens[start:end])
             tagged.append(token.tagged(tag) if tag else token)
             start = end
         return tagged
@@ -50,6 +59,22 @@ class Lexicon:
             phrase, end = f"{phrase} {keys[end]}", end + 1
         return best
 
+    def _respelling(self, token: Token) -> Token:
+        word = token.text
+        if token.tag != UNKNOWN or len(word) not in _RESPELT_LENGTHS:
+            return token
+        if self._key(word) in self._words or is_ordinary(word):
+            return token
+        slips = list(_one_slip_from(word))
+        known = {self.class_of(slip): slip for slip in slips}
+        known.pop(UNKNOWN, None)
+        meant = list(known.values()) or [slip for slip in slips if is_ordinary(slip)][:1]
+        return token._replace(text=meant[0]) if len(meant) == 1 else token
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(" ".join(self._entries).split())
+
     @cached_property
     def _entries(self) -> dict[str, str]:
         """Classes by phrase. The opening words of a phrase are here too, with no class."""
@@ -62,6 +87,18 @@ class Lexicon:
                 phrase = " ".join(keys)
                 entries[phrase] = entries.get(phrase) or tag
         return entries
+
+
+def _one_slip_from(word: str) -> Iterator[str]:
+    """A letter left out, doubled or swapped, or a wrong vowel. The first letter is trusted."""
+    for cut in range(1, len(word)):
+        head, letter, tail = word[:cut], word[cut], word[cut + 1 :]
+        yield head + tail[:1] + letter + tail[1:]
+        yield from (head + added + letter + tail for added in ascii_lowercase)
+        if letter in _VOWELS or letter == head[-1]:
+            yield head + tail
+        if letter in _VOWELS:
+            yield from (head + vowel + tail for vowel in _VOWELS)
 
 
 def table(name: str) -> dict[str, Any]:
@@ -95,7 +132,7 @@ def stem(word: str) -> str:
     elif word.endswith("s") and not word.endswith(("ss", "us")):
         word = word[:-1]
     for suffix in _SUFFIXES:
-        shortest = _SHORTEST_STEM + (suffix in ("ion", "ly"))
+        shortest = _SHORTEST_STEM + (suffix not in ("ing", "ed"))
         if word.endswith(suffix) and len(word) - len(suffix) >= shortest:
             word = word.removesuffix(suffix)
             break

@@ -1,0 +1,123 @@
+"""Test 1. The agreement is AGR-10001, with Alder Creek Minerals LLC, in the Alder unit."""
+
+import pytest
+
+from tests.readers.support import cases, line_counts
+from tests.support import payment
+
+IDS = cases(
+    yes=[
+        ("AGR-10001", "agr 10001 rental"),
+        ("AGR-10001", "RENTAGR10001"),
+        ("AGR-10001", "lease no. 10001"),
+        ("AGR-10001", "AGR-10001/2026"),
+        ("AGR-10001", "2026-AGR-10001"),
+        ("AGR-10001", "AGR#010001"),
+        ("100234", "Rent 2026 100234"),
+        ("100234", "Rent, 100234, second half"),
+        ("L/2019/044", "rent L/2019/044"),
+        ("L/2019/044", "L2019044 RENT"),
+        ("17", "rent 2026 lease 17"),
+        ("SMITH-A", "rent SMITH-A"),
+        ("TX-2024-07", "TX-2024-07 rent"),
+    ],
+    no=[
+        ("AGR-10001", "AGR-100011 rental"),
+        ("AGR-10001", "AGR-10010 rental"),
+        ("AGR-10001", "rental, check 10001"),
+        ("AGR-10001", "Alder unit rental"),
+        ("AGR-10001", "Alder Creek Minerals rental"),
+        ("100234", "Rent 2026 1100234"),
+        ("L/2019/044", "rent L/2019/045"),
+        ("17", "rent 2026 Tract 17"),
+        ("SMITH-A", "rent SMITH-B"),
+    ],
+    unsure=[
+        ("OG-4101", "OG-4101-A rent"),
+    ],
+)
+
+ALIASES = cases(
+    yes=[
+        ("Tract 6", "Tr. 6 rental"),
+        ("covers Tract 1987", "rental Tract 1987"),
+        ("covers Tracts 4, 5 and 6", "TR5 RENT"),
+        ("covers Lots 10-14", "Lot 12 rent"),
+        ("covers Tract 6 but not Tract 9", "Tract 6"),
+        ("Tract 6, not Tract 9", "Tract 6"),
+        ("COVERS TRACT 6. TRACT 9 IS EXCLUDED", "tract 6"),
+        ("covers Tract 6 and no other", "Tract 6"),
+        ("covers Tract Six", "Tract 6"),
+        ("covers Tract 6 of the Sandreed unit", "Tract 6 rental"),
+        ("covers Tract 6 (80 acres, more or less)", "Tract 6"),
+        ("covers Tract 6, which adjoins the county road", "Tract 6"),
+        ("Tract 9 is under AGR-20002, while this lease is Tract 6", "Tract 6"),
+        ("not to be confused with Tract 9; ours is Tract 6", "Tract 6"),
+        ("Tract 6 was added to this lease in 2024", "Tract 6"),
+        ("the land is Lot 3 DP 12345", "Lot 3 DP12345 rent"),
+        ("covers the NE/4 of Sec 18", "NE/4 Sec 18 rental"),
+        ("formerly AGR-7733", "AGR-7733"),
+        ("renumbered from AGR-77330 in 2024", "AGR-77330"),
+        ("old lease no. 4471", "LSE 4471 RNTL"),
+        ("no other lease uses the code CC-12", "CC-12"),
+        ("title number NT482211", "NT482211 rent"),
+        ("known as the home quarter", "Home Quarter rent"),
+        ("the field crew calls it Big Sky", "BIG SKY RENT"),
+        ("carried in the ledger as the Harlow lease", "Harlow lease rental"),
+        ("this lease is the whole of the Pinto unit", "Pinto unit rental"),
+        ("originally signed with Harlow Brothers Ltd", "Harlow Bros rent"),
+        ("change of name only, from Ardwick Logistics Group", "ARDWICK RENT"),
+        ("formerly known as ardwick logistics group", "Ardwick Logistics rental"),
+        ("assigned by Hedge Apple Acres Inc on 2025-03-03", "Hedge Apple lease"),
+        ("Peñaluz block is this lease", "PENALUZ RENT"),
+    ],
+    no=[
+        ("covers Tract 6", "Tract 16"),
+        ("covers Tract 6", "Tract 6A"),
+        ("covers Tract 6", "Lot 6"),
+        ("covers Tract 6 but not Tract 9", "Tract 9"),
+        ("Tract 6, not Tract 9", "Tract 9"),
+        ("all of the ranch except Tract 9", "Tract 9"),
+        ("covers Tract 6; Tract 8 and Tract 9 are on other leases", "Tract 8"),
+        ("Tract 9 (AGR-20002) lies to the north", "Tract 9"),
+        ("Tract 9 forms no part of this lease", "Tract 9"),
+        ("Tract 9 was released in 2024", "Tract 9"),
+        ("Tract 9 has nothing to do with this agreement", "Tract 9"),
+        ("Tract 9 was never included", "Tract 9"),
+        ("this lease adjoins Tract 9", "Tract 9"),
+        ("the lessor also owns Tract 9, which is leased separately", "Tract 9"),
+        ("Tract 9 isn't ours", "Tract 9"),
+        ("does not cover Tract 8 or Tract 9", "Tract 9"),
+        ("excluded: Tract 8, Tract 9", "Tract 9"),
+        ("covers Tract 6 of the Sandreed unit", "Sandreed unit rental"),
+        ("Tract 6 Sandreed is ours; Tract 6 Cinder is AGR-20002", "Cinder Tract 6"),
+        ("the land is Lot 3 DP 12345", "Lot 4 DP12345 rent"),
+        ("covers the NE/4 of Sec 18", "SW/4 Sec 18 rental"),
+        ("old number TX-4410-B", "TX-4410-C"),
+        ("the Harlow lease is a different agreement", "Harlow lease rental"),
+        ("owner phoned about the fence", "Gravel for the yard, invoice 312"),
+        ("original in box 4471", "rent 4471"),
+    ],
+    unsure=[
+        ("Tract 9 was hived away last spring", "Tract 9"),
+        ("Tract 9 may be part of this lease", "Tract 9"),
+        ("the lessor also owns Tract 9", "Tract 9"),
+        ("access is by way of Tract 9", "Tract 9"),
+        ("the lessor lives on Tract 9", "Tract 9"),
+        ("covers Tract 6. Tract 9 is used for the compressor", "Tract 9"),
+        ("covers Tract 6 of the Sandreed unit", "Tract 6, Cinder unit"),
+        ("known as Bitter Well", "Bitter Well West rent"),
+        ("spoke to Harlow about the gate", "Harlow rental"),
+        ("covers Tract 6", "Tract 6 surface damages"),
+    ],
+)
+
+
+@pytest.mark.parametrize(("agreement_id", "reference", "expected"), IDS)
+def test_the_id_is_found_however_it_is_written(agreement_id, reference, expected):
+    assert line_counts(payment(reference=reference), agreement_id=agreement_id) == expected
+
+
+@pytest.mark.parametrize(("note", "reference", "expected"), ALIASES)
+def test_only_the_note_can_give_an_alias(note, reference, expected):
+    assert line_counts(payment(reference=reference), register_note=note) == expected
