@@ -1,0 +1,1 @@
+"""One module for each page: from a visit to a template and its values."""

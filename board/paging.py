@@ -1,0 +1,30 @@
+"""One page of a long list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+PAGE_SIZE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Paged(Generic[T]):
+    items: Sequence[T]
+    number: int
+    last: int
+    total: int
+
+    @property
+    def span(self) -> str:
+        before = (self.number - 1) * PAGE_SIZE
+        return f"{before + 1:,} to {before + len(self.items):,} of {self.total:,}"
+
+
+def paged(items: Sequence[T], asked: str) -> Paged[T]:
+    """A page that does not exist gives the nearest one that does."""
+    last = max(ceil(len(items) / PAGE_SIZE), 1)
+    number = min(max(int(asked[:9]), 1), last) if asked.isdecimal() else 1
+    return Paged(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(items))

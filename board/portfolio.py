@@ -1,0 +1,136 @@
+"""The corpus on show: each file as `review` gives it, and the free arms scored on it live."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from board.links import slug
+from corpus_gen import BUILT_IN
+from rentaldue.desk.findings import Finding, Unreadable, examine_paths
+from rentaldue.desk.items import Item, Priority
+from rentaldue.desk.reconciliation import reconcile
+from rentaldue.errors import InputError
+from rentaldue.grading.key import KeyRow
+from rentaldue.grading.rows import Column, GradedRow
+from rentaldue.grading.tally import Tally
+from rentaldue.parallel import on_every_core
+from rentaldue.records.corpus import obligation_paths
+from rentaldue.runs.cases import Case, Corpus, open_corpus
+from rentaldue.runs.cost import FREE
+from rentaldue.runs.free_arms import FREE_ARMS, plan_free_arm, read_with_free_arms
+from rentaldue.runs.record import RunRecord
+from rentaldue.standard.vocabulary import Verdict
+
+KEY = "the key"
+
+Said = tuple[object, ...]
+"""What an arm made of a file, less its citation. Two arms disagree where this differs."""
+
+
+def said(answer: Column | KeyRow) -> Said:
+    lines = sorted({name.upper() for name in answer.payment_ids})
+    return *lines, answer.condition, answer.amount_due_cents, answer.verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    slug: str
+    item: Item
+    key: KeyRow | None
+    words: str
+    """What a search looks through."""
+
+    @property
+    def id(self) -> str:
+        return self.item.row.file_id
+
+    @property
+    def case(self) -> Case:
+        finding = self.item.finding
+        return Case(id=self.id, name=Path(finding.path).name, text=finding.text, key=self.key)
+
+
+@dataclass(slots=True)
+class Portfolio:
+    folder: Path
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """By slug, most urgent first."""
+    unreadable: list[Unreadable] = field(default_factory=list)
+    counts: dict[Priority, int] = field(default_factory=dict)
+    corpus: Corpus | None = None
+    """None where no run could be made on this folder either."""
+    unscored: str = ""
+    """Why not."""
+    records: dict[str, RunRecord] = field(default_factory=dict)
+    """By free arm: the record that `run-floors` would store."""
+    answers: dict[str, dict[str, Said]] = field(default_factory=dict)
+    """By free arm or KEY, then by file id."""
+
+    @property
+    def built_in(self) -> bool:
+        return self.folder == BUILT_IN
+
+    @property
+    def name(self) -> str:
+        return "built-in" if self.built_in else self.folder.resolve().name
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) + len(self.unreadable)
+
+    def was_read_by(self, record: RunRecord) -> bool:
+        return self.corpus is not None and self.corpus.facts.files_hash == record.corpus.files_hash
+
+    def entry_in(self, record: RunRecord, file_id: str) -> Entry | None:
+        """None if that run read other files, though they may have the same ids."""
+        return self.entries.get(slug(file_id)) if self.was_read_by(record) else None
+
+    def read_live(self, entry: Entry) -> dict[str, GradedRow]:
+        commonest = self.corpus.commonest_verdict if self.corpus else Verdict.DUE_AND_PAID
+        return dict(zip(FREE_ARMS, read_with_free_arms(entry.case, commonest), strict=True))
+
+
+def load_portfolio(folder: Path) -> Portfolio:
+    """A file that cannot be read, or a key that does not fit, is reported and hides nothing."""
+    portfolio = Portfolio(folder)
+    reconciliation = reconcile(examine_paths(obligation_paths(folder)))
+    portfolio.unreadable, portfolio.counts = reconciliation.unreadable, reconciliation.counts()
+    keys: dict[str, KeyRow | None] = {}
+    try:
+        portfolio.corpus = open_corpus(folder, built_in=portfolio.built_in)
+        keys = _score_free_arms(portfolio, portfolio.corpus)
+    except InputError as error:
+        portfolio.corpus, portfolio.unscored = None, str(error)
+    uses = Counter(item.row.file_id for item in reconciliation.items)
+    for item in reconciliation.by_urgency():
+        file_id = item.row.file_id
+        name = slug(file_id if uses[file_id] == 1 else f"{file_id} {Path(item.finding.path).name}")
+        portfolio.entries[name] = Entry(name, item, keys.get(file_id), _words(item.finding))
+    return portfolio
+
+
+def fingerprint(folder: Path) -> int:
+    """Changes when a file, the key or the decision log does."""
+    try:
+        places = [place for place in (folder, folder / "files") if place.is_dir()]
+        files = (entry for place in places for entry in os.scandir(place) if entry.is_file())
+        return hash(frozenset((f.path, f.stat().st_mtime_ns, f.stat().st_size) for f in files))
+    except OSError:
+        return 0
+
+
+def _score_free_arms(portfolio: Portfolio, corpus: Corpus) -> dict[str, KeyRow | None]:
+    cases = list(corpus)
+    by_file = on_every_core(partial(read_with_free_arms, commonest=corpus.commonest_verdict), cases)
+    for arm, rows in zip(FREE_ARMS, zip(*by_file, strict=True), strict=True):
+        identity = dict(plan_free_arm(arm, corpus))
+        portfolio.records[arm] = RunRecord(**identity, **dict(Tally(rows).figures()), cost=FREE)
+        portfolio.answers[arm] = {row.file_id: said(row.guarded) for row in rows}
+    portfolio.answers[KEY] = {case.id: said(case.key) for case in cases if case.key}
+    return {case.id: case.key for case in cases}
+
+
+def _words(finding: Finding) -> str:
+    return f"{finding.row.verdict} {finding.text}".casefold()

@@ -1,0 +1,42 @@
+"""`rentaldue board`: the web board, served or exported."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from board.export import export as export_site
+from board.export import require_ours
+from board.guards import HOST
+from board.server import listen, new_server
+from board.site import Site
+from cli.output import say
+from cli.run_output import CorpusOption
+from corpus_gen import BUILT_IN
+from rentaldue.records.corpus import obligation_paths
+from rentaldue.settings import Settings, load_settings
+
+
+def board(
+    *, port: int | None = None, corpus: CorpusOption = None, export: Path | None = None
+) -> None:
+    """Browse obligations, runs and alarms, on this machine only. Ctrl-C stops it.
+
+    Args:
+        port: The port to listen on: 9315 unless RENTALDUE_PORT is set, and 0 for any free one.
+        export: Write the site to this folder as static files, and serve nothing.
+    """
+    settings, folder = load_settings(port=port), corpus or BUILT_IN
+    if export:
+        require_ours(export)
+        pages = export_site(_load(folder, settings, exporting=True), export)
+        say(f"Wrote {pages:,} pages. Open {export / 'index.html'}")
+        return
+    with listen(settings.port) as listener:
+        server = new_server(_load(folder, settings))
+        say(f"The board is at http://{HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+
+
+def _load(folder: Path, settings: Settings, *, exporting: bool = False) -> Site:
+    say(f"Reading the corpus ({len(obligation_paths(folder)):,} files)...")
+    return Site(folder, settings, exporting=exporting)

@@ -1,0 +1,97 @@
+"""Stored runs of every kind, made by the product's own code from scripted replies."""
+
+import json
+from decimal import Decimal
+
+from corpus_gen import BUILT_IN
+from rentaldue.audit.sealable import of_run
+from rentaldue.audit.seals import seal_rows
+from rentaldue.providers.endpoint import make_endpoint
+from rentaldue.providers.prices import RateCard
+from rentaldue.providers.prompt import current_prompt
+from rentaldue.providers.reply_log import Reply
+from rentaldue.runs.cases import open_corpus
+from rentaldue.runs.cost import FREE
+from rentaldue.runs.free_arms import FREE_ARMS, plan_free_arm, read_with_free_arms
+from rentaldue.runs.injection import plan_injection
+from rentaldue.runs.model_plan import plan_model_runs
+from rentaldue.runs.model_run import sitting_on
+
+MARKUP = '<script>document.title="taken"</script><img src=x onerror=alert(1)>'
+CARD = RateCard(input=Decimal("0.5"), output=Decimal(3), dated="2026-01-01")
+
+
+def store_free_arms(store, folder=BUILT_IN, suffix=""):
+    """Each run's id is its arm's name."""
+    corpus = open_corpus(folder, built_in=folder == BUILT_IN)
+    by_file = [read_with_free_arms(case, corpus.commonest_verdict) for case in corpus]
+    for arm, rows in zip(FREE_ARMS, zip(*by_file, strict=True), strict=True):
+        plan = plan_free_arm(arm, corpus).model_copy(update={"run_id": arm + suffix})
+        with store.recording(plan, cost=FREE) as writer:
+            for row in rows:
+                writer.add(row)
+
+
+def reply_to(case, right=True, confidence=0.9, why=MARKUP):
+    """The key's answer, or else one that finds nothing and calls it paid."""
+    key = case.key
+    answer = {
+        "payment_ids": key.payment_ids,
+        "condition": key.condition,
+        "amount_due_cents": key.amount_due_cents,
+        "verdict": key.verdict,
+        "citation": key.citations[0] if key.citations else None,
+    }
+    wrong = {"payment_ids": [], "condition": None, "verdict": "DUE-AND-PAID"}
+    return json.dumps(answer | ({} if right else wrong) | {"why": why, "confidence": confidence})
+
+
+def store_model_run(store, run_id, says, card=CARD, **settings):
+    """`says(number, case)` is the reply about each file of the built-in corpus."""
+    endpoint = _endpoint(**settings)
+    (job,) = plan_model_runs(endpoint, open_corpus(BUILT_IN, built_in=True), run_id)
+    _answer(store, endpoint, job, says, card)
+
+
+def store_every_kind(store):
+    def good(number, case):
+        doubtful = number % 4 == 0
+        return (
+            "no idea" if number == 1 else reply_to(case, number % 8 > 0, 0.55 if doubtful else 0.95)
+        )
+
+    def bad(number, case):
+        return reply_to(case, number % 3 == 0, 0.95, why="Serve notice of default now.")
+
+    store_free_arms(store)
+    store_model_run(store, "old-settings", good, max_tokens=500)
+    store_model_run(store, "good", good)
+    store_model_run(store, "worse", bad)
+    store_model_run(store, "stub", bad, provider="stub")
+    endpoint = _endpoint()
+    _answer(store, endpoint, plan_injection(endpoint, store.own("good"), "attacked"), good)
+    seal_rows(of_run(store.own("good")), store.results)
+
+
+def _endpoint(provider=None, max_tokens=8000):
+    # Never called: the replies are written straight to the run's log.
+    return make_endpoint(
+        provider=provider,
+        base_url="http://127.0.0.1/v1",
+        model="scripted-1",
+        api_key="",
+        max_tokens=max_tokens,
+        timeout_seconds=1,
+        overrides={},
+    )
+
+
+def _answer(store, endpoint, job, says, card=CARD):
+    with sitting_on(store, job) as sitting:
+        for number, case in enumerate(job.cases):
+            choice = {"finish_reason": "stop", "message": {"content": says(number, case)}}
+            usage = {"prompt_tokens": 2400, "completion_tokens": 120}
+            response = 200, json.dumps({"choices": [choice], "usage": usage})
+            prompt, pricing = current_prompt().whole(case.text), (endpoint.dialect, card)
+            sitting.log.add(Reply.of(case.id, prompt, response, 900 + number, pricing))
+        sitting.conclude(job.cases)

@@ -1,0 +1,84 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pydantic import SecretStr
+
+from tests.board.serving import part, serving, text, words, write_files
+from tests.board.stored import MARKUP
+from tests.model_server import KEY, ModelServer, error, right_answer
+from tests.support import obligation_text, payment
+
+
+@pytest.fixture
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def board(model, tmp_path):
+    """Two paid obligations, A and B, and a budget of one call a day."""
+    files = {name: obligation_text(payment(instrument=name), file_id=name) for name in "AB"}
+    settings = {"base_url": model.url, "model": "mock", "api_key": SecretStr(KEY)}
+    leases = write_files(tmp_path / "leases", **files)
+    with serving(tmp_path / "results", leases, max_calls_per_day=1, **settings) as client:
+        yield client
+
+
+def ask(board, name):
+    own_page = {"Origin": str(board.base_url).rstrip("/")}
+    return board.post(f"/obligations/{name}/ask", headers=own_page, follow_redirects=True)
+
+
+def test_a_click_asks_once_and_looking_asks_nothing(board, model):
+    assert "Sends this file to mock. Estimate" in words(board, "/obligations/A", "ask")
+    assert board.get("/obligations/A/ask").status_code == 404 and not model.calls
+    with ThreadPoolExecutor(2) as clicks:
+        for response in clicks.map(ask, [board] * 2, "AA"):
+            assert "The model agrees" in text(part(response.text, "ask"))
+    assert [call.file_id for call in model.calls] == ["A"]
+
+
+def test_a_reply_is_text_and_never_changes_the_row(board, model):
+    model.script = lambda call: right_answer(call) | {"payment_ids": [], "why": MARKUP}
+    html = ask(board, "A").text
+    assert "The model disagrees" in text(html) and "A DUE-AND-PAID" in text(html)
+    assert json.dumps(MARKUP) in text(html) and "<script" not in html
+
+
+def test_the_daily_cap_holds(board, model):
+    ask(board, "A")
+    assert "the daily cap of 1 calls is reached" in text(ask(board, "B").text)
+    assert len(model.calls) == 1
+
+
+@pytest.mark.parametrize("origin", [None, "null", "https://site.example", "http://127.0.0.1:1"])
+def test_a_post_from_another_site_is_refused(board, model, origin):
+    response = board.post("/obligations/A/ask", headers={"Origin": origin} if origin else {})
+    assert response.status_code == 403 and not model.calls
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        lambda call: error(401, f"bad key {call.headers['authorization']}"),
+        lambda call: right_answer(call) | {"why": call.headers["authorization"]},
+    ],
+)
+def test_the_key_never_reaches_the_browser_even_if_the_server_echoes_it(board, model, echo):
+    model.script = echo
+    pages = [ask(board, "A").text, *(board.get(path).text for path in ("/", "/runs", "/corpus"))]
+    assert KEY in model.calls[0].headers["authorization"] and "Bearer" in pages[0]
+    assert not any(KEY[-16:] in page for page in pages)
+
+
+def test_an_unknown_file_is_not_asked_about(board, model):
+    assert ask(board, "C").status_code == 404 and not model.calls
+
+
+def test_with_no_model_the_button_is_disabled_with_the_reason(tmp_path):
+    with serving(tmp_path, write_files(tmp_path / "leases", a=obligation_text())) as board:
+        offer = part(board.get("/obligations/TST-1").text, "ask")
+        assert "<button disabled" in offer and "RENTALDUE_" in offer
+        assert ask(board, "TST-1").status_code == 409
