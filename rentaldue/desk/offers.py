@@ -23,13 +23,15 @@ from rentaldue.desk.search_keys import (
     payee_keys,
 )
 from rentaldue.desk.sheets.register import Agreement
-from rentaldue.desk.sheets.statuses import may_reverse
+from rentaldue.desk.sheets.statuses import GOES_BACK, may_reverse
 from rentaldue.readers.wording.tokens import tokenise
 from rentaldue.records.dates import anniversary_in
 
+ANYONE = ""
+"""In place of a party's key: a tract or number, whoever was paid."""
 CROWD = 25
 NEAREST = 8
-"""Agreements that get a line for its payee alone."""
+"""Agreements that get a line for its payee alone, or for a tract alone."""
 NEIGHBOURS, NEIGHBOUR_DAYS = 3, 60
 """A line that names one lease is shown to a few of its payee's others, in case it is miscoded."""
 
@@ -42,7 +44,7 @@ class Holder(NamedTuple):
 
 
 Reach = dict[str, bool]
-"""The agreements that get a line, by id: True where it may count, False for its payee alone."""
+"""The agreements that get a line, by id: True where it may count, False where it is only near."""
 
 
 class Offer(NamedTuple):
@@ -76,7 +78,9 @@ class Portfolio:
             self._by_code[keys.code].append(holder)
             for name in (*keys.party.exact, *keys.party.openings):
                 self._by_party[name].append(holder)
-            for alias in keys.aliases:
+            for mark in keys.marks:
+                self._by_alias[mark][ANYONE].append(holder)
+            for alias in keys.marks | keys.names:
                 for party in (*keys.party.exact, *keys.party.stems, *keys.party.initials):
                     self._by_alias[alias][party].append(holder)
         self._codes = CodeFinder(self._by_code)
@@ -108,7 +112,8 @@ class Portfolio:
         ]
         named += _few(aliased, payee.exact)
         named = named or self._loosely(aliased, payee, line.date)
-        near = _nearest(self._held_by(payee), line.date, NEIGHBOURS if named else NEAREST)
+        nearby = self._held_by(payee) or ([] if named else sorted(set(_few(aliased, [ANYONE]))))
+        near = _nearest(nearby, line.date, NEIGHBOURS if named else NEAREST)
         if named:
             near = [one for one in near if abs(one.anniversary - line.date).days <= NEIGHBOUR_DAYS]
         return {one.id: False for one in near} | {one.id: True for one in named}
@@ -153,12 +158,16 @@ def _follow_originals(lines: Sequence[LedgerLine], reach: dict[str, Reach]) -> N
             by_sum[line.cents, ()].append(line)
             for number in numbers_of(tokenise(line.instrument)):
                 by_number[number].append(line)
+    paid = {payee_keys(line.payee).openings[:1] for line in lines if line.cents > 0}
     for reversal in filter(may_reverse, lines):
         own = reach[reversal.id]
         names_one = any(own.values())
         originals = _cited_by(reversal, by_number, names_one)
         if not originals and not names_one:
-            alike = by_sum.get((abs(reversal.cents), payee_keys(reversal.payee).openings[:1]), [])
+            payee = payee_keys(reversal.payee).openings[:1]
+            # A returned item often stands in the bank's name, and then only its sum can pair it.
+            by_sum_alone = payee not in paid and GOES_BACK.search(reversal.reference)
+            alike = by_sum.get((abs(reversal.cents), () if by_sum_alone else payee), [])
             end = bisect_right(alike, reversal.date, key=lambda line: line.date)
             originals = [line for line in alike[max(end - CROWD, 0) : end] if line is not reversal]
         if reversal.cents < 0 and (originals or names_one):

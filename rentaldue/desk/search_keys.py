@@ -37,19 +37,19 @@ class PartyKeys:
 class AgreementKeys:
     code: str
     """Its id, without spaces or punctuation."""
-    aliases: frozenset[str]
+    marks: frozenset[str]
+    """Its tracts and numbers."""
+    names: frozenset[str]
+    """Stems of the names in its note."""
     party: PartyKeys
 
 
 def agreement_keys(agreement_id: str, counterparty: str, note_text: str) -> AgreementKeys:
     note = read_note(tokenise(note_text), agreement_id)
     code = _run_together(tokenise(agreement_id))
-    aliases = {key for mark in note.marks for key in _mark_keys(mark)}
-    aliases.update(stem for name in note.names for stem in _stems(name.telling[0]))
-    aliases.update(_mark_keys(note.own_id))
-    return AgreementKeys(
-        code, frozenset(aliases), _party_keys([*parties_in(counterparty), *note.names])
-    )
+    marks = frozenset(key for mark in (note.own_id, *note.marks) for key in _mark_keys(mark))
+    names = frozenset(stem for name in note.names for stem in _stems(name.telling[0]))
+    return AgreementKeys(code, marks, names, _party_keys([*parties_in(counterparty), *note.names]))
 
 
 @lru_cache(maxsize=65536)

@@ -151,3 +151,21 @@ def test_a_file_too_large_loses_only_lines_that_cannot_count(monkeypatch):
 def test_a_payee_need_only_be_like_the_party(payee, reference, offered):
     ledger = f"{HEADINGS}2026-05-20,9.00,{reference},{payee},,cleared\n"
     assert imported(ledger=ledger).tie_out.offered.rows == offered
+
+
+def test_our_tract_paid_to_a_stranger_is_offered_and_rejected():
+    (row,) = rows(ledger=f"{HEADINGS}2026-05-20,1000.00,rental 2026 Tract 6,Zephyr Ltd,,cleared\n")
+    assert [line.test for line in row.rejected] == ["right-payee"]
+
+
+def test_a_returned_item_that_matches_only_by_its_sum_is_flagged():
+    (row,) = rows(ledger=f"{LEDGER}2026-06-04,-1000.00,Returned item,First Bank,,cleared\n")
+    assert [raised.flag for raised in row.flags] == ["unpaired-reversal"]
+
+
+def test_a_suppliers_refund_of_the_same_sum_is_left_alone():
+    fence = (
+        "2026-05-21,1000.00,fence,Thorn Co,,cleared\n2026-06-04,-1000.00,refund,Thorn Co,,cleared\n"
+    )
+    (row,) = rows(ledger=LEDGER + fence)
+    assert (row.verdict, row.flags, row.rejected) == ("DUE-AND-PAID", (), ())

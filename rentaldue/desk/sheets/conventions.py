@@ -118,8 +118,9 @@ def settle(
     if any(_DAY_NUMBER.fullmatch(text) for text in days):
         table.notes.append("Dates written as five digits are read as Excel's day numbers.")
     mark = settle_mark(figures) or dialect.decimal_mark
-    if mark is None and any(re.match(r"[-(]?[$£]", figure) for figure in figures):
-        mark = "." if all(re.fullmatch(r"(?!.*,\d\d?\b).*", one) for one in figures) else None
+    in_dollars_or_pounds = any(re.match(r"[-(]?[$£]", figure) for figure in figures)
+    if not mark and in_dollars_or_pounds and not any(settle_mark([one]) for one in figures):
+        mark = "."
     return Conventions(order or dialect.date_order, mark)
 
 

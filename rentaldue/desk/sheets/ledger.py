@@ -22,14 +22,14 @@ from rentaldue.desk.sheets.statuses import (
     NOT_A_PAYMENT,
     status_of,
 )
-from rentaldue.desk.sheets.table import Record, Table, names_a_total
+from rentaldue.desk.sheets.table import BALANCE, Record, Table, names_a_total
 from rentaldue.errors import InputError
 from rentaldue.records.money import format_cents
 
 ENOUGH_OWN_ROWS = 5
 
 _TOTAL_ROW = "a total or balance row"
-_BALANCE = re.compile(r"(sub|grand )?totals?:?|\w+ balance|balance (b/?f|c/?f|\w+ forward)", re.I)
+_BALANCE = re.compile(rf"(sub|grand )?totals?:?|{BALANCE}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,10 @@ T = TypeVar("T")
 
 FAULTS_SHOWN = 10
 
+BALANCE = r"(opening|closing|beginning|ending) balance|balance (b/?f|c/?f|\w+ forward)"
 _TOTAL = re.compile(
     r"\*+( |$)|\W*((grand|report|sub|net)\W?)?(totals?|sum|summe|gesamt)\b|.* totals?:?$"
-    r"|(opening|closing|beginning|ending) balance|balance (b/?f|c/?f|\w+ forward)|net movement",
+    rf"|{BALANCE}|net movement",
     re.IGNORECASE,
 )
 
