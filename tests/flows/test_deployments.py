@@ -1,0 +1,168 @@
+"""The built wheel in a user's folder: `serve`, its UI and schedules, and the work-pool route."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+
+from cli.prefect_server import PREFECT_SETTINGS, api_url, free_port
+from tests.model_server import KEY, ModelServer
+from tests.prefect_api import PrefectApi, eventually
+from tests.support import PRACTICE, RENTALDUE, ROOT, own_environment
+
+pytestmark = pytest.mark.browser
+
+PREFECT = [sys.executable, "-P", "-m", "prefect", "--no-prompt"]
+
+
+@dataclass
+class Office:
+    folder: Path
+    environment: dict
+    api: PrefectApi
+
+    def prefect(self, *arguments, cwd=None):
+        command = [*PREFECT, *arguments]
+        return subprocess.run(command, cwd=cwd or self.folder, env=self.environment).returncode
+
+    def deployment(self, name):
+        return self.api.http.get(f"/deployments/name/{name}").raise_for_status().json()
+
+    def completed_run(self, flow):
+        def ended():
+            return [run for run in self.api.flow_runs(flow) if run["end_time"]]
+
+        run = eventually(ended)[0]
+        assert run["state_type"] == "COMPLETED", run["state"]["message"]
+        return run
+
+    def records(self):
+        return [
+            json.loads(path.read_text()) for path in self.folder.glob("results/runs/*/run.json")
+        ]
+
+
+@contextmanager
+def background(command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(True)]
+            process.terminate()
+            _, alive = psutil.wait_procs(family, timeout=60)
+            for survivor in alive:
+                survivor.kill()
+    assert not alive
+
+
+def write_corpus(folder, **changed):
+    """Three practice files, with the first key row changed if asked."""
+    rows = [json.loads(line) for line in (PRACTICE / "key.jsonl").read_text().splitlines()[:3]]
+    folder.mkdir()
+    for row in rows:
+        shutil.copy(PRACTICE / "files" / f"{row['file_id']}.txt", folder)
+    (folder / "key.jsonl").write_text("\n".join(map(json.dumps, [rows[0] | changed, *rows[1:]])))
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    built, folder = tmp_path_factory.mktemp("built"), tmp_path_factory.mktemp("office")
+    build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={built}"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(built.glob("*.whl"))) as wheel:
+        wheel.extractall(built / "site")
+    (folder / "tasks.py").write_text("raise SystemExit('the wrong tasks were imported')")
+    write_corpus(folder / "good")
+    write_corpus(folder / "bad", amount_due_cents=1)
+    port = free_port()
+    environment = own_environment(PYTHONPATH=built / "site")
+    with background([RENTALDUE, "serve", f"--port={port}"], cwd=folder, env=environment):
+        eventually((folder / "results" / ".prefect" / "serving.json").exists)
+        client = {"PREFECT_API_URL": api_url(port), "PREFECT_HOME": str(built / "home")}
+        yield Office(folder, environment | PREFECT_SETTINGS | client, PrefectApi(api_url(port)))
+
+
+def start_from_the_form(page, office, flow, **fields):
+    ui = office.api.url.removesuffix("/api") + "/v2"
+    page.goto(f"{ui}/deployments/deployment/{office.deployment(f'{flow}/default')['id']}/run")
+    for name, value in fields.items():
+        page.get_by_label(f"{name} (Optional)", exact=True).fill(value)
+    page.get_by_role("button", name="Submit").click()
+    run = office.completed_run(flow)
+    found = office.api.post("/artifacts/filter", artifacts={"flow_run_id": {"any_": [run["id"]]}})
+    return {each["key"]: f"{ui}/artifacts/artifact/{each['id']}" for each in found}
+
+
+def read(page, address, expected):
+    page.goto(address)
+    page.get_by_text(expected).first.wait_for()
+    return page.inner_text("body")
+
+
+def test_the_floors_start_from_the_form_and_their_artifacts_can_be_read(office, page):
+    artifacts = start_from_the_form(page, office, "run-floors", corpus="good")
+    assert "3/3" in read(page, artifacts["floors-record"], "resolver")
+    assert "$0.00" in read(page, artifacts["floors-cost"], "cost to produce")
+    assert "OBL-2026" in read(page, artifacts["floors-guards"], "standard")
+    assert {"rules", "resolver"} < {record["arm"] for record in office.records()}
+
+
+def test_a_model_run_starts_from_the_form_with_blocks_and_triggers_deviations(office, page):
+    def save_block(slug, name, **data):
+        kind = office.api.http.get(f"/block_types/slug/{slug}").json()["id"]
+        schemas = {"block_type_id": {"any_": [kind]}}
+        schema = office.api.post("/block_schemas/filter", block_schemas=schemas)[0]["id"]
+        office.api.post(
+            "/block_documents/", name=name, data=data, block_type_id=kind, block_schema_id=schema
+        )
+
+    with ModelServer() as server:
+        save_block("rentaldue-endpoint", "local", model="mock", base_url=server.url, api_key=KEY)
+        save_block("rentaldue-rate-card", "list", input=1, output=10)
+        save_block("rentaldue-budget", "small", max_usd=1)
+        names = {"endpoint": "local", "rate_card": "list", "budget": "small"}
+        artifacts = start_from_the_form(page, office, "run-model-arm", corpus="good", **names)
+    assert len(server.calls) == 3
+    assert "3/3" in read(page, artifacts["model-record"], "mock")
+    assert "$0.0090" in read(page, artifacts["model-cost"], "cost to produce")
+    assert KEY not in read(page, artifacts["model-guards"], "prompt")
+    assert office.completed_run("deviations")["created_by"]["type"] == "AUTOMATION"
+
+
+def test_the_nightly_run_is_on_the_paid_one_is_off_and_a_schedule_fires(office):
+    assert [each["active"] for each in office.deployment("reverify/nightly")["schedules"]] == [True]
+    weekly = office.deployment("run-model-arm/weekly")
+    assert [each["active"] for each in weekly["schedules"]] == [False]
+
+    generate = office.deployment("generate-corpus/default")["id"]
+    schedule = {"schedule": {"interval": 10}, "parameters": {"size": 2}}
+    office.api.http.post(f"/deployments/{generate}/schedules", json=[schedule]).raise_for_status()
+    once = {"min_runs": 1, "max_runs": 1}
+    office.api.http.post(f"/deployments/{generate}/schedule", json=once).raise_for_status()
+    eventually(lambda: office.api.flow_runs("generate-corpus"))
+    office.api.http.post(f"/deployments/{generate}/pause_deployment").raise_for_status()
+    assert office.completed_run("generate-corpus")["auto_scheduled"]
+    assert len(list(office.folder.glob("results/corpora/*/files/*.txt"))) == 2
+
+
+def test_ci_can_gate_on_the_deployment_whether_served_or_in_a_work_pool(office):
+    watch = ["deployment", "run", "check-labels/default", "--watch", "--watch-interval=1"]
+    assert office.prefect(*watch, "--param=corpus=bad") == 1
+    assert "PRA-0001" in office.api.flow_runs("check-labels")[0]["state"]["message"]
+
+    office.environment |= {"PWD": str(office.folder), "PREFECT_WORKER_QUERY_SECONDS": "1"}
+    assert office.prefect("work-pool", "create", "rentaldue", "--type=process") == 0
+    assert office.prefect("deploy", "--all", cwd=ROOT) == 0
+    worker = [*PREFECT, "worker", "start", "--pool=rentaldue"]
+    with background(worker, cwd=office.folder, env=office.environment):
+        assert office.prefect(*watch, "--param=corpus=good", "--param=junit=labels.xml") == 0
+    assert office.api.flow_runs("check-labels")[0]["work_pool_name"] == "rentaldue"
+    assert (office.folder / "labels.xml").is_file()
