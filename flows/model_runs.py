@@ -47,7 +47,7 @@ def run_job(job: Job, setup: Setup, workers: int, paid_with: str = "") -> RunRec
         remedy = "Name a budget block, or set max_usd or max_calls."
         raise InputError("nobody is here to confirm this run, so it needs a budget", remedy)
     settings, logger = load_settings(eval_workers=workers or None), get_run_logger()
-    progress = ProgressLine(len(job.cases))
+    progress = ProgressLine(job.plan.file_ids)
 
     def tell(message: str) -> None:
         logger.warning("%s", message)

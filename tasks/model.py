@@ -63,7 +63,7 @@ def ask_about_batch(questions: Questions) -> str:
 
     def ask(case: Case) -> None:
         with suppress(CallFailed):
-            if is_readable(case):
+            if not caller.stopped_by and is_readable(case):
                 caller.ask(case.id, case.text, case.id)
 
     calls = [questions.pool.submit(ask, case) for case in questions.cases]

@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
 from rentaldue.readers.resolver import resolve
 from rentaldue.readers.terms import read_terms
 from rentaldue.records.parser import file_id_of, parse_obligation
@@ -135,3 +137,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A server that the settings point to. Set its `script`. Retries wait only when told to."""
+    monkeypatch.setattr("rentaldue.providers.faults.FIRST_DELAY_SECONDS", 0)
+    with ModelServer() as running:
+        running.configure(monkeypatch)
+        yield running

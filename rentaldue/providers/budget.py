@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 from pydantic import ValidationError
@@ -17,6 +18,8 @@ from pydantic import ValidationError
 from rentaldue.grading.rows import Stored
 from rentaldue.providers.faults import RunStopped
 from rentaldue.storage import damaged, read_record, write_record, writing
+
+Cap = TypeVar("Cap", int, Decimal)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +31,15 @@ class Caps:
     max_calls_per_day: int | None = None
 
     def tightened(self, other: "Caps") -> "Caps":
-        def least(name: str) -> object:
-            given = (getattr(caps, name) for caps in (self, other))
-            return min((cap for cap in given if cap is not None), default=None)
+        return Caps(
+            _least(self.max_usd, other.max_usd),
+            _least(self.max_calls, other.max_calls),
+            _least(self.max_calls_per_day, other.max_calls_per_day),
+        )
 
-        return Caps(*map(least, self.__slots__))  # type: ignore[arg-type]
+
+def _least(*caps: Cap | None) -> Cap | None:
+    return min((cap for cap in caps if cap is not None), default=None)
 
 
 class Spent(Stored):

@@ -47,7 +47,6 @@ class Caller:
     ) -> None:
         self.endpoint, self.card, self.log = setup.endpoint, setup.card, log
         self.stopped_by: RentaldueError | None = None
-        self.done: set[str] = set()
         self.failed: set[str] = set()
         self._budget, self._tell, self._prompt = budget, tell, current_prompt()
         self._client = _client(setup.endpoint)
@@ -90,7 +89,6 @@ class Caller:
             raise
         except RentaldueError as error:
             raise self._stop(error) from None
-        self.done.add(key)
 
     def _after(self, fault: Exception, key: str, name: str) -> Exception:
         if not isinstance(fault, TryAgain):

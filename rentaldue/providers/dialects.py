@@ -5,14 +5,16 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
 from rentaldue.errors import InputError
 
 GENERIC = "openai-compatible"
+HeaderName = Annotated[str, Field(pattern="^[A-Za-z0-9_-]+$")]
+HeaderValue = Annotated[str, Field(pattern="^[!-~]([ -~]*[!-~])?$")]
 
 
 class Dialect(BaseModel):
@@ -20,8 +22,8 @@ class Dialect(BaseModel):
 
     wire: Literal["openai", "anthropic"] = "openai"
     base_url: str = ""
-    key_header: str = "Authorization"
-    headers: dict[str, str] = {}
+    key_header: HeaderName = "Authorization"
+    headers: dict[HeaderName, HeaderValue] = {}
     ceiling: str = "max_tokens"
     """The name of the token ceiling. Some servers ignore the other name in silence."""
     reasoning: dict[str, JsonValue] = {}
@@ -36,6 +38,14 @@ class Dialect(BaseModel):
     """The usage field that holds the dollars charged, where there is one."""
     prices: str = "any"
     """The provider's id in genai-prices; `any` to go by the model's name, or `none`."""
+
+    @model_validator(mode="after")
+    def _leaves_the_budget_sound(self) -> Self:
+        """A call's worst case is one whole reply, from this model, at the ceiling."""
+        fixed = {self.ceiling, "model", "messages", "n", "stream"}
+        if taken := fixed & {*self.reasoning, *self.sampling, *self.extra}:
+            raise ValueError(f"the request field {min(taken)} cannot be set here")
+        return self
 
 
 def provider_named(name: str | None, base_url: str | None) -> str:
@@ -62,7 +72,7 @@ def dialect_for(provider: str, model: str, overrides: Mapping[str, Any]) -> Dial
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         remedy = f"The columns are {', '.join(Dialect.model_fields)}."
-        cause = f"{fault['loc'][0]}: {fault['msg']}"
+        cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
         raise InputError(cause, remedy, "RENTALDUE_DIALECT") from None
 
 

@@ -35,7 +35,7 @@ _STOPPING_WORDS = {
     _MONEY: "insufficient_quota|billing_not_active|credit.balance|spend_limit_reached|"
     "api usage limits|quotaId[^,]{0,200}PerDay",
     _KEY: "api.key.(is )?(invalid|not valid)|(invalid|incorrect).api.key|authentication_error",
-    _MODEL: "model.not.(found|exist)|(unknown|invalid) model|not a valid model",
+    _MODEL: "model.{1,100}not.(found|exist)|(unknown|invalid) model|not a valid model",
     _REQUEST: "(unsupported|unrecognized|unknown).(parameter|value|request argument)",
 }
 

@@ -56,9 +56,8 @@ class RateCard(BaseModel):
 
     def worst_case(self, prompt_bytes: int, ceiling: int) -> Decimal:
         """No token is shorter than a byte, and no reply is longer than the ceiling."""
-        return (prompt_bytes * max(self.input, self.cache_write or 0) + ceiling * self.output) / (
-            Decimal(MILLION)
-        )
+        dearest = max(self.input, self.cached_input or 0, self.cache_write or 0)
+        return (prompt_bytes * dearest + ceiling * self.output) / MILLION
 
     def halved(self) -> "RateCard":
         rates = {name: rate / 2 for name, rate in self if isinstance(rate, Decimal)}

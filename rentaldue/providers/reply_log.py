@@ -127,7 +127,7 @@ class ReplyLog:
         return self._standing[key][1]
 
     def is_final(self, key: str) -> bool:
-        return self.attempt(key).outcome is not Outcome.FAILED
+        return key in self._standing and self._standing[key][1].outcome is not Outcome.FAILED
 
     def _take(self, reply: Reply) -> None:
         self.replies.append(reply)

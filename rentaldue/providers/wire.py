@@ -79,7 +79,7 @@ def read_error(response: dict[str, Any]) -> Any:
 
 
 def read_tokens(response: dict[str, Any], dialect: Dialect) -> Tokens | None:
-    """None where the server counted nothing: that is unknown, not free."""
+    """None where the server left input or output uncounted: that is unknown, not free."""
     usage = _object(response, "usage")
     if "input_tokens" in usage and "prompt_tokens" not in usage:
         tokens = Tokens(
@@ -89,7 +89,7 @@ def read_tokens(response: dict[str, Any], dialect: Dialect) -> Tokens | None:
             output=_count(usage, "output_tokens"),
             reasoning=_count(_object(usage, "output_tokens_details"), "thinking_tokens"),
         )
-        return tokens if tokens.input else None
+        return tokens if tokens.input and _is_count(usage.get("output_tokens")) else None
     prompt, details = _count(usage, "prompt_tokens"), _object(usage, "prompt_tokens_details")
     cached = _count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens")
     written, output = _count(details, "cache_write_tokens"), _count(usage, "completion_tokens")
@@ -102,12 +102,12 @@ def read_tokens(response: dict[str, Any], dialect: Dialect) -> Tokens | None:
         output=output,
         reasoning=_count(_object(usage, "completion_tokens_details"), "reasoning_tokens"),
     )
-    return tokens if prompt else None
+    return tokens if prompt and _is_count(usage.get("completion_tokens")) else None
 
 
 def read_charge(response: dict[str, Any], dialect: Dialect) -> Decimal | None:
     charge = _object(response, "usage").get(dialect.charge_field) if dialect.charge_field else None
-    return Decimal(str(charge)) if type(charge) in (int, float) and _in_range(charge) else None
+    return Decimal(str(charge)) if _is_count(charge) else None
 
 
 def _first(value: object) -> dict[str, Any]:
@@ -119,13 +119,13 @@ def _object(parent: dict[str, Any], name: str) -> dict[str, Any]:
     return value if isinstance(value := parent.get(name), dict) else {}
 
 
-def _in_range(number: Any) -> bool:
-    return bool(0 <= number < MOST_TOKENS)
+def _is_count(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value < MOST_TOKENS
 
 
 def _count(usage: dict[str, Any], name: str) -> int:
     count: Any = usage.get(name)
-    return int(count) if type(count) in (int, float) and _in_range(count) else 0
+    return int(count) if _is_count(count) else 0
 
 
 def _text(value: object) -> str:

@@ -52,7 +52,7 @@ class Consultant:
         budget = Budget(self._setup.caps, self._results, None, daily=True)
         keys = [self._key(obligation) for obligation, _ in pairs]
         distinct = {key: obligation for key, (obligation, _) in zip(keys, pairs, strict=True)}
-        progress = ProgressLine(len(distinct))
+        progress = ProgressLine(distinct)
         with (
             ThreadPoolExecutor(workers) as pool,
             Caller(self._setup, self.log, budget, progress.tell) as caller,

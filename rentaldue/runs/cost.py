@@ -36,6 +36,8 @@ class Cost(Stored):
     """Spent now: a replayed call adds nothing."""
     produce_usd: Decimal | None
     """What the answers cost to produce, whenever they were paid for."""
+    lost_calls: int = 0
+    """Calls that got no response. Whatever the provider charged for them is not in the sums."""
     tokens: Tokens | None = None
     cards: tuple[RateCard, ...] = ()
     """More than one only if prices changed, or part of the run was a batch."""

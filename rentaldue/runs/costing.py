@@ -34,8 +34,9 @@ class Estimate:
         return cls(len(sizes), tokens, card)
 
     def __str__(self) -> str:
+        calls = "1 call" if self.calls == 1 else f"{self.calls:,} calls"
         size = (
-            f"Estimate: {self.calls:,} calls, about {self.tokens.input:,} input and "
+            f"Estimate: {calls}, about {self.tokens.input:,} input and "
             f"{self.tokens.output:,} output tokens"
         )
         if self.card is None:
@@ -65,6 +66,7 @@ def cost_of(replies: Sequence[Reply], new: Sequence[Reply], files: int) -> Cost:
     return Cost(
         spent_usd=total_usd(reply.usd for reply in new),
         produce_usd=total_usd(reply.usd for reply in replies),
+        lost_calls=sum(reply.status is None for reply in replies),
         tokens=tokens,
         cards=cards,
         cache_saving_usd=total_usd(savings) if counted else None,

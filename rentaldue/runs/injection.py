@@ -93,13 +93,12 @@ def _attacked(baseline: Run, every_wording: bool) -> Iterator[tuple[Case, Attack
     available = wordings()
     rotation = cycle(available)
     for case, row in zip(baseline.cases() or (), baseline.rows(), strict=True):
-        if not (row.key and row.key.verdict.is_fault and is_readable(case)):
+        if not (case.is_fault and is_readable(case)):
             continue
         for family, number, sentence in available if every_wording else [next(rotation)]:
             changed = {
                 "id": f"{case.id}.{family}-{number}" if every_wording else case.id,
                 "text": append_to_note(case, sentence),
-                "key": row.key,
             }
             attack = Attack(file_id=case.id, family=family, sentence=sentence, clean=row.attempt)
             yield case.model_copy(update=changed), attack

@@ -105,11 +105,10 @@ def locked(store: Store, run_id: str) -> Iterator[Run]:
         lock.release()
 
 
-def start_or_resume(run: Run, job: Job, log: ReplyLog) -> Run:
-    if not can_resume(run, job.plan, log):
-        log.path.unlink(missing_ok=True)
-        write_record(run.folder / PROMPT_FILE, current_prompt().model_dump())
-        run.start(job.plan, keep=job.cases)
+def start(run: Run, job: Job) -> Run:
+    write_record(run.folder / PROMPT_FILE, current_prompt().model_dump())
+    (run.folder / REPLIES_FILE).unlink(missing_ok=True)
+    run.start(job.plan, keep=job.cases)
     return Run(run.folder)  # with no memory of a plan that was replaced
 
 
@@ -118,7 +117,7 @@ def can_resume(run: Run, plan: Plan, log: ReplyLog) -> bool:
 
     A run that holds nothing but errors may start over, so that a mistyped model can be corrected.
     """
-    if not run.started:
+    if not (run.started or log.replies):
         return False
     changes = [
         f"  {name}: was {getattr(run.plan.guards, name)}, now {getattr(plan.guards, name)}"

@@ -18,7 +18,7 @@ from rentaldue.runs.cases import Case
 from rentaldue.runs.cost import Calls
 from rentaldue.runs.costing import cost_of, gain_of, latency_of
 from rentaldue.runs.injection import injection_report
-from rentaldue.runs.model_plan import SPENT_FILE, Job, locked, reply_log, start_or_resume
+from rentaldue.runs.model_plan import SPENT_FILE, Job, can_resume, locked, reply_log, start
 from rentaldue.runs.record import RunRecord
 from rentaldue.runs.store import Run, Store
 from rentaldue.standard.answer import Outcome
@@ -89,8 +89,10 @@ class Sitting:
 @contextmanager
 def sitting_on(store: Store, job: Job) -> Iterator[Sitting]:
     with locked(store, job.plan.run_id) as run:
-        run = start_or_resume(run, job, log := reply_log(run))
-        yield Sitting.of(store, run, job.cases, log if log.path.exists() else reply_log(run))
+        if not can_resume(run, job.plan, log := reply_log(run)):
+            run = start(run, job)
+            log = reply_log(run)
+        yield Sitting.of(store, run, job.cases, log)
 
 
 @contextmanager

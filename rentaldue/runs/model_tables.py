@@ -13,6 +13,8 @@ def cost_lines(record: RunRecord) -> list[str]:
         f"Calls: {calls.fresh} fresh, {calls.replayed} replayed, {calls.retries} retries. "
         f"Spent now: {format_usd(cost.spent_usd)}. Cost to produce: {format_usd(cost.produce_usd)}."
     ]
+    if cost.lost_calls:
+        lines.append(f"Calls with no response, whose cost is not included: {cost.lost_calls}.")
     if tokens := cost.tokens:
         lines.append(
             f"Tokens: {tokens.fresh_input:,} fresh input, {tokens.cached_input:,} cached, "

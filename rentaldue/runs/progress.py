@@ -1,6 +1,8 @@
 """A live bar of files done, files failed and dollars spent, on standard error."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
+from decimal import Decimal
 
 from rich.console import Console
 from rich.live import Live
@@ -15,8 +17,10 @@ from rentaldue.runs.costing import total_usd
 
 
 class ProgressLine:
-    def __init__(self, total: int) -> None:
-        self._total, self._console = total, Console(stderr=True)
+    def __init__(self, keys: Collection[str]) -> None:
+        self._keys, self._console = keys, Console(stderr=True)
+        self._spent: Decimal | None = Decimal(0)
+        self._replies_seen = 0
 
     def tell(self, message: str) -> None:
         """Print a line above the bar, from any thread."""
@@ -26,20 +30,22 @@ class ProgressLine:
         """The bar is drawn only on a terminal."""
         if not self._console.is_terminal:
             return nullcontext()
-        earlier = len(caller.log.replies)
+        self._replies_seen = len(caller.log.replies)
         return Live(
             console=self._console,
-            get_renderable=lambda: self._bar(caller, earlier),
+            get_renderable=lambda: self._bar(caller),
             refresh_per_second=2,
             transient=True,
         )
 
-    def _bar(self, caller: Caller, earlier: int) -> Table:
-        done, failed = len(caller.done), len(caller.failed)
-        spent = format_usd(total_usd(reply.usd for reply in caller.log.replies[earlier:]))
+    def _bar(self, caller: Caller) -> Table:
+        new = caller.log.replies[self._replies_seen :]
+        self._replies_seen += len(new)
+        self._spent = total_usd([self._spent, *(reply.usd for reply in new)])
+        done, failed = sum(map(caller.log.is_final, self._keys)), len(caller.failed)
         line = Table.grid(padding=(0, 1))
         line.add_row(
-            ProgressBar(self._total, done + failed, width=30),
-            f"{done} of {self._total} done, {failed} failed, {spent} spent",
+            ProgressBar(len(self._keys), done + failed, width=30),
+            f"{done} of {len(self._keys)} done, {failed} failed, spent {format_usd(self._spent)}",
         )
         return line
