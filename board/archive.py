@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import TypeVar
 
 from board.links import slug
+from board.portfolio import Said, said
 from corpus_gen import BUILT_IN
-from rentaldue.audit.sample import calibration_of, keyless_rate
+from rentaldue.audit.sample import calibration_of
 from rentaldue.errors import InputError
 from rentaldue.grading.rows import GradedRow
 from rentaldue.history.compare import compare_runs
@@ -45,10 +46,10 @@ class Archive:
         in_order = sorted(self.complete, key=lambda run: not run.is_reference)
         self.runs = {slug(run.id): run for run in in_order}
         self.rows = lru_cache(RUNS_IN_MEMORY)(_rows)
+        self.answers = lru_cache(None)(self._answers)
         self._exchanges = lru_cache(RUNS_IN_MEMORY)(_exchanges)
         self.compare = lru_cache(RUNS_IN_MEMORY)(compare_runs)
         self.calibration = lru_cache(None)(lambda run: calibration_of(run, BUILT_IN))
-        self.keyless_rate = lru_cache(None)(lambda run: keyless_rate(run, BUILT_IN))
 
     def exchange(self, run: Run, file_id: str) -> Exchange | InputError | None:
         """None for a free run, which has no prompt."""
@@ -68,6 +69,12 @@ class Archive:
 
     def named(self, run_id: str | None) -> Run | None:
         return self.runs.get(slug(run_id)) if run_id else None
+
+    def _answers(self, run: Run) -> dict[str, Said]:
+        """Empty if the rows are damaged, which the run's own pages say."""
+        rows = or_problem(self.rows, run)
+        found = () if isinstance(rows, InputError) else rows.values()
+        return {row.file_id: said(row.guarded) for row in found}
 
 
 def fingerprint(store: Store) -> int:

@@ -1,19 +1,17 @@
 """The arms that have read the corpus on show, and which of them to use for which kind of file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from board.archive import or_problem
-from board.portfolio import KEY, Said, said
+from board.portfolio import KEY
 from board.visit import Visit
-from rentaldue.errors import InputError
+from rentaldue.grading.marking import GradingSettings
 from rentaldue.grading.rates import Rate
-from rentaldue.runs.free_arms import FREE_ARMS
+from rentaldue.readers.floors import SWEEP
 from rentaldue.runs.record import Kind, RunRecord
 from rentaldue.runs.store import Run
 
-MAIN_FREE_ARMS = ("modal", "rules", "resolver")
 FEWEST_TO_TELL = 5
 
 
@@ -21,7 +19,7 @@ FEWEST_TO_TELL = 5
 class Arm:
     record: RunRecord
     run: Run | None
-    """Its newest stored run. A free arm is scored live, and may have none."""
+    """Its newest stored run. A free arm that was scored live may have none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,25 +34,25 @@ class Slice:
 
 def stored_arms(visit: Visit, kind: Kind) -> dict[str, Run]:
     """By label, the newest run on these files and this key, graded with the usual settings."""
-    if not (live := visit.portfolio.records.get("resolver")):
+    if not (corpus := visit.portfolio.corpus):
         return {}
     return {
-        series.newest.record.label: series.newest
+        record.label: series.newest
         for series in visit.archive.series
         if (record := series.newest.record).kind is kind
-        and record.grading == live.grading
-        and not {"corpus", "key"} & set(record.guards.differing(live.guards))
+        and record.grading == GradingSettings()
+        and visit.portfolio.was_read_by(record)
+        and record.corpus.key_hash == corpus.facts.key_hash
     }
 
 
 def main_arms(visit: Visit) -> list[Arm]:
     """Simplest first. A string rule of the sweep joins them if it beats `rules`."""
-    records, stored = visit.portfolio.records, stored_arms(visit, Kind.FLOORS)
-    if not records:
-        return []
-    sweep = ("rules", *(arm for arm in FREE_ARMS if arm not in MAIN_FREE_ARMS))
-    best = max(sweep, key=lambda arm: records[arm].all_correct() or 0)
-    free = dict.fromkeys(("modal", "rules", best, "resolver"))
+    stored = stored_arms(visit, Kind.FLOORS)
+    records = visit.portfolio.records or {arm: run.record for arm, run in stored.items()}
+    sweep = [arm for arm in ("rules", *SWEEP) if arm in records]
+    best = max(sweep, key=lambda arm: records[arm].all_correct() or 0, default="rules")
+    free = (arm for arm in dict.fromkeys(("modal", "rules", best, "resolver")) if arm in records)
     return [
         *(Arm(records[arm], stored.get(arm)) for arm in free),
         *(Arm(run.record, run) for run in stored_arms(visit, Kind.MODEL).values()),
@@ -64,7 +62,7 @@ def main_arms(visit: Visit) -> list[Arm]:
 def slices(arms: Sequence[Arm]) -> list[Slice]:
     """One for each tag that every arm was measured on, the commonest first."""
     by_tag = [arm.record.breakdown["guarded"].by_tag for arm in arms if arm.record.breakdown]
-    tags = [tag for tag in by_tag[0] if all(tag in each for each in by_tag)] if by_tag else []
+    tags = [tag for tag in by_tag[0] if all(tag in each for each in by_tag)] if by_tag[1:] else []
     found = [_slice(tag, arms, [each[tag] for each in by_tag]) for tag in tags]
     return sorted(found, key=lambda one: -one.rates[0].total)
 
@@ -90,24 +88,17 @@ def _slice(tag: str, arms: Sequence[Arm], rates: list[Rate]) -> Slice:
     return Slice(tag, rates, arms[first], basis)
 
 
-def _answers(visit: Visit) -> dict[str, Mapping[str, Said]]:
-    """Who is held against the resolver, and what each said by file id."""
-    portfolio = visit.portfolio
-    found: dict[str, Mapping[str, Said]] = {
-        name: given for name, given in portfolio.answers.items() if name in (KEY, "rules") and given
+def dissent(visit: Visit) -> dict[str, set[str]]:
+    """For the key, `rules` and each model: the files that it reads otherwise than the resolver."""
+    live, runs = visit.portfolio.answers, stored_arms(visit, Kind.MODEL)
+    if "rules" not in live and (rules := stored_arms(visit, Kind.FLOORS).get("rules")):
+        runs = {"rules": rules} | runs
+    readers = {name: live.get(name) for name in (KEY, "rules")}
+    readers |= {label: visit.archive.answers(run) for label, run in runs.items()}
+    return {
+        name: {
+            file for file, answer in live["resolver"].items() if given.get(file, answer) != answer
+        }
+        for name, given in readers.items()
+        if given
     }
-    for label, run in stored_arms(visit, Kind.MODEL).items():
-        if not isinstance(rows := or_problem(visit.archive.rows, run), InputError):
-            found[label] = {row.file_id: said(row.guarded) for row in rows.values()}
-    return found
-
-
-def dissent(visit: Visit) -> dict[str, list[str]]:
-    """By file id, who reads it otherwise than the resolver."""
-    resolved = visit.portfolio.answers.get("resolver", {})
-    dissenters: dict[str, list[str]] = {}
-    for name, given in _answers(visit).items():
-        for file_id, answer in given.items():
-            if answer != resolved.get(file_id):
-                dissenters.setdefault(file_id, []).append(name)
-    return dissenters

@@ -21,15 +21,19 @@ from rentaldue.runs.cases import Case, Corpus, open_corpus
 from rentaldue.runs.cost import FREE
 from rentaldue.runs.free_arms import FREE_ARMS, plan_free_arm, read_with_free_arms
 from rentaldue.runs.record import RunRecord
+from rentaldue.standard.row import Row
 from rentaldue.standard.vocabulary import Verdict
 
 KEY = "the key"
+MOST_SCORED_LIVE = 1000
+"""Scoring every free arm takes three times as long as the review, so beyond this it is left to
+`run-floors`."""
 
 Said = tuple[object, ...]
 """What an arm made of a file, less its citation. Two arms disagree where this differs."""
 
 
-def said(answer: Column | KeyRow) -> Said:
+def said(answer: Column | KeyRow | Row) -> Said:
     lines = sorted({name.upper() for name in answer.payment_ids})
     return *lines, answer.condition, answer.amount_due_cents, answer.verdict
 
@@ -64,7 +68,7 @@ class Portfolio:
     unscored: str = ""
     """Why not."""
     records: dict[str, RunRecord] = field(default_factory=dict)
-    """By free arm: the record that `run-floors` would store."""
+    """By free arm: the record that `run-floors` would store. Empty for a large corpus."""
     answers: dict[str, dict[str, Said]] = field(default_factory=dict)
     """By free arm or KEY, then by file id."""
 
@@ -95,14 +99,20 @@ class Portfolio:
 def load_portfolio(folder: Path) -> Portfolio:
     """A file that cannot be read, or a key that does not fit, is reported and hides nothing."""
     portfolio = Portfolio(folder)
-    reconciliation = reconcile(examine_paths(obligation_paths(folder)))
+    results = examine_paths(obligation_paths(folder))
+    reconciliation = reconcile(results)
     portfolio.unreadable, portfolio.counts = reconciliation.unreadable, reconciliation.counts()
-    keys: dict[str, KeyRow | None] = {}
     try:
-        portfolio.corpus = open_corpus(folder, built_in=portfolio.built_in)
-        keys = _score_free_arms(portfolio, portfolio.corpus)
+        portfolio.corpus = corpus = open_corpus(folder, built_in=portfolio.built_in)
+        keys = {name: KeyRow.model_validate_json(row) for name, row in corpus.key_rows.items()}
+        if len(corpus) <= MOST_SCORED_LIVE:
+            _score_free_arms(portfolio, corpus)
     except InputError as error:
-        portfolio.corpus, portfolio.unscored = None, str(error)
+        portfolio.corpus, portfolio.unscored, keys = None, str(error), {}
+    # The resolver's own rows, before any person's decision replaced them.
+    resolved = (result.row for result in results if isinstance(result, Finding))
+    portfolio.answers["resolver"] = {row.file_id: said(row) for row in resolved}
+    portfolio.answers[KEY] = {name: said(key) for name, key in keys.items()}
     uses = Counter(item.row.file_id for item in reconciliation.items)
     for item in reconciliation.by_urgency():
         file_id = item.row.file_id
@@ -121,15 +131,13 @@ def fingerprint(folder: Path) -> int:
         return 0
 
 
-def _score_free_arms(portfolio: Portfolio, corpus: Corpus) -> dict[str, KeyRow | None]:
-    cases = list(corpus)
-    by_file = on_every_core(partial(read_with_free_arms, commonest=corpus.commonest_verdict), cases)
+def _score_free_arms(portfolio: Portfolio, corpus: Corpus) -> None:
+    read = partial(read_with_free_arms, commonest=corpus.commonest_verdict)
+    by_file = on_every_core(read, list(corpus))
     for arm, rows in zip(FREE_ARMS, zip(*by_file, strict=True), strict=True):
         identity = dict(plan_free_arm(arm, corpus))
         portfolio.records[arm] = RunRecord(**identity, **dict(Tally(rows).figures()), cost=FREE)
         portfolio.answers[arm] = {row.file_id: said(row.guarded) for row in rows}
-    portfolio.answers[KEY] = {case.id: said(case.key) for case in cases if case.key}
-    return {case.id: case.key for case in cases}
 
 
 def _words(finding: Finding) -> str:

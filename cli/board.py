@@ -1,11 +1,13 @@
 """`rentaldue board`: the web board, served or exported."""
 
+import gc
 from contextlib import suppress
 from pathlib import Path
 
 from board.export import export as export_site
 from board.export import require_ours
 from board.guards import HOST
+from board.links import Address
 from board.server import listen, new_server
 from board.site import Site
 from cli.output import say
@@ -39,4 +41,7 @@ def board(
 
 def _load(folder: Path, settings: Settings, *, exporting: bool = False) -> Site:
     say(f"Reading the corpus ({len(obligation_paths(folder)):,} files)...")
-    return Site(folder, settings, exporting=exporting)
+    site = Site(folder, settings, exporting=exporting)
+    site.render(Address("/"))  # reads the stored rows that most pages need
+    gc.freeze()  # or the collector would stall a page now and then to walk the whole corpus
+    return site

@@ -57,12 +57,15 @@ def unreadable(visit: Visit) -> Page:
     return Page("unreadable", listed=paged(visit.portfolio.unreadable, visit.query.get("page", "")))
 
 
-def _facets(dissenters: dict[str, list[str]]) -> list[Facet]:
+def _facets(dissenters: dict[str, set[str]]) -> list[Facet]:
+    def disagreeing(entry: Entry) -> list[str]:
+        return [name for name, files in dissenters.items() if entry.id in files]
+
     return [
         Facet("status", "Status", lambda entry: [entry.item.priority], tuple(Priority)),
         Facet("verdict", "Verdict", lambda entry: [entry.item.row.verdict], tuple(Verdict)),
         Facet("flag", "Flag", _flags, (ANY_FLAG, *Flag)),
-        Facet("disagrees", "Disagrees with the resolver", lambda e: dissenters.get(e.id, ())),
+        Facet("disagrees", "Disagrees with the resolver", disagreeing),
         Facet("tag", "Tag", lambda entry: set(entry.key.tags) if entry.key else ()),
     ]
 

@@ -61,7 +61,6 @@ def run_files(visit: Visit, name: str) -> Page:
         counts={label: len(some) for label, some in selected.items() if some or label == only},
         only=only if only in selected else "",
         listed=paged(selected.get(only, rows), visit.query.get("page", "")),
-        keyless=or_problem(visit.archive.keyless_rate, found),
     )
 
 

@@ -57,6 +57,15 @@ def test_a_model_that_is_not_measured_is_a_dash_and_a_committed_one_a_wiring_pro
             assert re.search("proves? the wiring", words(board, path))
 
 
+def test_a_large_corpus_is_scored_by_its_stored_runs(board, results, tmp_path, monkeypatch):
+    monkeypatch.setattr("board.portfolio.MOST_SCORED_LIVE", 59)
+    with serving(tmp_path) as unscored:
+        assert "Not measured" in words(unscored, "/") and len(listed(unscored)) == 60
+    with serving(results) as scored:
+        assert words(scored, "/") == words(board, "/")
+        assert listed(scored, "disagrees=rules") == listed(board, "disagrees=rules")
+
+
 def test_history_has_blocks_bands_and_greys_what_is_not_comparable(board):
     html = board.get("/runs").text
     models = part(html, "model")
