@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
+from rentaldue.readers.resolver.codes import UNNAMED, is_year
 from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
-from rentaldue.readers.resolver.marks import MARK, UNNAMED, digits_of, is_year, kind_of
+from rentaldue.readers.resolver.marks import MARK, digits_of, kind_of
 from rentaldue.readers.wording.lexicon import Lexicon, table
 from rentaldue.readers.wording.tokens import EDGE, Token, Tokens, at, quoted, without
 from rentaldue.records.dates import MONTHS, anniversary_in

@@ -1,18 +1,20 @@
 """Reading 2: whether an event is in force, given its dates, the clause and its description."""
 
+from datetime import date
+
+from rentaldue.readers.resolver.aliases import Aliases
 from rentaldue.readers.resolver.clause import WORK, Clause
 from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
-from rentaldue.readers.resolver.marks import MARK, find_marks
-from rentaldue.readers.resolver.note import Standing
-from rentaldue.readers.wording.lexicon import Lexicon, is_ordinary
+from rentaldue.readers.resolver.marks import find_marks
+from rentaldue.readers.resolver.whereabouts import locate, strange_places
+from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Tokens,
-    at,
+    denials,
     quote,
-    split,
-    starts_phrase,
+    quote_each,
     tags,
     without,
 )
@@ -21,161 +23,95 @@ from rentaldue.standard.engine import dates_pass, term_has_ended
 from rentaldue.standard.terms import Terms
 from rentaldue.standard.vocabulary import CONDITION_OF
 
-_EVENT = Lexicon(
-    "conditions.event",
-    "conditions.trigger",
-    "conditions.clause",
-    "common.grammar",
-    "note.chatter",
-    typos=True,
-)
-_OURS = frozenset({"ours", "leased", "demised", "licensed", "optioned"})
-_NOT_OURS = (Standing.ELSEWHERE, Standing.EXCLUDED)
-_TRIGGER = Lexicon("conditions.trigger", typos=True)
+_TABLES = ("conditions.event", "conditions.trigger", "conditions.clause", "common.grammar")
+_EVENT = Lexicon(*_TABLES, "note.chatter", typos=True)
+_TRIGGER = Lexicon("conditions.trigger")
+_WORST_FIRST = (Holds.NO, Holds.UNSURE, Holds.YES)
 
 
 def judge_event(event: Event, clause: Clause, file: File, terms: Terms) -> Finding:
-    obligation = file.obligation
-    marked = find_marks(file.words(event, "description"), file.note.codes)
-    if term_has_ended(obligation) or not dates_pass(event, obligation.anniversary):
+    anniversary, description = file.obligation.anniversary, file.words(event, "description")
+    if term_has_ended(file.obligation) or not dates_pass(event, anniversary):
         return no("its dates do not take in the anniversary")
     if event.kind is None:
         return unsure(f"its kind {quote(event.kind_text)} is not one of the standard's")
-    covered = clause.covers(event.kind)
-    words = _EVENT.tag(marked)
-    relieves = CONDITION_OF[event.kind].relieves
-    findings = [covered, _is_here(words, clause, file, relieves), _has_happened(words)]
-    if relieves:
-        findings.append(_relieves(event, words, clause, file))
-    elif event.id not in terms.new_values and (
-        obligation.per_unit or event.kind is EventKind.RATE_AMENDMENT
-    ):
-        findings.append(unsure("its new value was not read"))
-    against = [finding for finding in findings if finding.holds is Holds.NO]
-    against += [finding for finding in findings if finding.holds is Holds.UNSURE]
-    return against[0] if against else findings[-1]
+    words = _EVENT.tag(find_marks(description, file.note.codes))
+    if CONDITION_OF[event.kind].relieves:
+        place = _is_on_the_land(words, clause, file.aliases)
+        findings = [place, _relieves(event, words, clause, anniversary)]
+    else:
+        findings = [_amends(event, words, file.aliases, terms)]
+    findings = [clause.covers(event.kind), _took_effect(words), *findings]
+    worst = min(findings, key=lambda finding: _WORST_FIRST.index(finding.holds))
+    return findings[-1] if worst.holds is Holds.YES else worst
 
 
 def _asserted(words: Tokens) -> set[str]:
-    """The classes of the words that no "not" governs. A denied one is given as `not <class>`."""
-    said = set()
-    for phrase in split(words, starts_phrase):
-        denied = False
-        for word in phrase:
-            denied = word.tag == "not" or (denied and word.text not in ("and", "but"))
-            said.add(f"not {word.tag}" if denied else word.tag)
-    return said
+    return {word.tag for word, denied in denials(words) if not denied}
 
 
-def _has_happened(words: Tokens) -> Finding:
-    if _asserted(words) & {"undone", "not formality"}:
+def _triggers(words: Tokens) -> set[str]:
+    """The kinds of event that the words name, as a clause would."""
+    return tags(_TRIGGER.tag([word.tagged(UNKNOWN) for word in words])) - {UNKNOWN}
+
+
+def _took_effect(words: Tokens) -> Finding:
+    if any(word.tag == ("formality" if denied else "undone") for word, denied in denials(words)):
         return unsure("its description leaves open whether it took effect")
     return yes()
 
 
-def _is_here(words: Tokens, clause: Clause, file: File, relieves: bool) -> Finding:
-    """Whether the event concerns the leased land. One that says nothing of place does."""
-    said, marks = _asserted(words), file.ties.marks_by_standing(words)
-    here, not_here = _own_land(words, {mark.text for mark in marks[Standing.OURS]})
-    standing = file.ties.best_name(words)[1]
-    theirs = marks[Standing.ELSEWHERE] or marks[Standing.EXCLUDED] or standing in _NOT_OURS
-    rival = any(map(file.ties.is_strange, marks[None]))
-    here |= standing is Standing.OURS and not not_here
-    if not relieves:  # an amendment may well add or drop land that is not ours today
-        foreign = marks[Standing.ELSEWHERE] and not here
-        return (
-            unsure("it may amend another agreement")
-            if foreign or ("untouched" in said and not_here)
-            else yes()
-        )
-    away = not_here or theirs or rival or "away" in said
-    if away and "pooled" in said:
-        if "pooled" in clause.granted:
-            return yes()
-        return unsure("it is on pooled land, of which the condition clause says nothing")
-    if away and "nearby" in clause.granted:
-        return yes()
-    if away and here and not not_here:
-        return unsure("it is not clear whether it concerns the leased land")
-    if away:
-        return no("it concerns other land", Reason.UNCOVERED)
-    if not here and "pooled" not in said and (strange := _strange_words(words, file)):
-        return unsure(f"its description has wording that was not understood: {quote(strange)}")
+def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Finding:
+    """An amendment may well add or drop land that is not ours today, so place counts for less."""
+    place = locate(words, aliases)
+    spares_ours = place.not_here and "untouched" in tags(words)
+    if spares_ours or (place.under_another_agreement and not place.here):
+        return unsure("it may amend another agreement")
+    needs_value = event.kind is EventKind.RATE_AMENDMENT or terms.quantity is not None
+    if needs_value and event.id not in terms.new_values:
+        return unsure("its new value was not read")
     return yes()
 
 
-def _own_land(words: Tokens, own_marks: set[str]) -> tuple[bool, bool]:
-    """Whether the description puts the event on our land, and whether it puts it off it."""
-    here = not_here = False
-    for phrase in split(words, starts_phrase):
-        telling = without(phrase, "article", "whole")
-        denied = apart = False
-        for index, word in enumerate(telling):
-            before, after = at(telling, index - 1), at(telling, index + 1)
-            denied = word.tag == "not" or (denied and word.text not in ("and", "but"))
-            apart = word.tag in ("outside", "away") or (
-                apart and before.tag != "land" and word.text != "but"
-            )
-            ours = (
-                word.text in own_marks
-                or (
-                    word.tag == "land"
-                    and before.tag in ("own", "on", "outside", "edge")
-                    and after.tag != "away"
-                    and (before.tag == "own" or after.text not in ("of", "to"))
-                )
-                or word.text in _OURS
-            )
-            if ours:
-                spared = tags(telling[index + 1 : index + 4]) & {"untouched", "not"}
-                off = denied or apart or bool(spared)
-                here, not_here = here or not off, not_here or off
-    return here, not_here
+def _is_on_the_land(words: Tokens, clause: Clause, aliases: Aliases) -> Finding:
+    """An event that plainly names its kind, and no other place, is on the leased land."""
+    place, pooled = locate(words, aliases), "pooled" in _asserted(words)
+    if not (place.elsewhere or place.not_here):
+        strange = strange_places(words, aliases) if _triggers(words) else unfamiliar(words)
+        if strange and not (place.here or pooled):
+            return unsure(f"its description was not understood at {quote_each(strange)}")
+        return yes()
+    if "nearby" in clause.granted or (pooled and "pooled" in clause.granted):
+        return yes()
+    if pooled:
+        return unsure("it is on pooled land, of which the condition clause says nothing")
+    if place.here and not place.not_here:
+        return unsure("it is not clear whether it concerns the leased land")
+    return no("it concerns other land", Reason.UNCOVERED)
 
 
-def _event_words(words: Tokens) -> set[str]:
-    """The classes that the clause's table would give these words."""
-    return tags(_TRIGGER.tag([word.tagged(UNKNOWN) for word in words])) - {UNKNOWN}
-
-
-def _strange_words(words: Tokens, file: File) -> str:
-    """The unknown words, less the names of wells and firms: those that no "on" leads to."""
-    strange, placed = [], False
-    names_an_event = bool(_event_words(words))
-    for word in words:
-        placed = word.text in ("on", "at", "over", "upon") or (
-            placed and word.tag in ("article", UNKNOWN, "chatter")
-        )
-        matters = not word.raw.islower() if placed else word.raw.islower() and not names_an_event
-        if (
-            word.tag != MARK
-            and matters
-            and not is_ordinary(word.text)
-            and file.ties.is_strange(word)
-        ):
-            strange.append(word.raw)
-    return " ".join(strange)
-
-
-def _relieves(event: Event, words: Tokens, clause: Clause, file: File) -> Finding:
-    """Whether a release, operations or a suspension is of the sort that the clause asks for."""
+def _relieves(event: Event, words: Tokens, clause: Clause, anniversary: date) -> Finding:
+    """Whether a release, a suspension or operations are of the sort that the clause asks for."""
     said = _asserted(words)
     if event.kind is EventKind.RELEASE:
-        if "part" not in said and not ("quantity" in said and "whole" not in said):
-            return yes()
-        if "whole" in clause.granted and "part" not in clause.granted:
-            return no("it is partial, and the clause asks for the whole", Reason.UNCOVERED)
-        return yes("releases only a part", Reason.DOUBTFUL)
+        return _releases(said, clause)
     if event.kind is EventKind.SUSPENSION:
         if "lifted" in said and event.in_force_to is None:
             return unsure("it has no end date, but its description speaks of an end")
         return yes()
-    asked, done = clause.granted & WORK, _event_words(without(words, "preparation")) & WORK
-    if "preparation" in said and not done - {"operations"}:
+    done = _triggers(without(words, "preparation")) & WORK - {"operations"}
+    if "preparation" in said and not done:
         return unsure("it may be only preparation for the work that the clause asks for")
-    if asked == {"production"} and done - {"operations"} and "production" not in done:
+    if clause.granted & WORK == {"production"} and done and "production" not in done:
         return unsure("the clause asks for production, and the description shows other work")
-    ended = event.in_force_to is not None and event.in_force_to < file.obligation.anniversary
-    if ended or said & {"spent", "lifted"}:
+    if said & {"spent", "lifted"} or (event.in_force_to or anniversary) < anniversary:
         return yes("describes work that was dry or has stopped", Reason.DOUBTFUL)
     return yes()
+
+
+def _releases(said: set[str], clause: Clause) -> Finding:
+    if "part" not in said and ("whole" in said or "quantity" not in said):
+        return yes()
+    if "whole" in clause.granted and "part" not in clause.granted:
+        return no("it is partial, and the clause asks for the whole", Reason.UNCOVERED)
+    return yes("releases only a part", Reason.DOUBTFUL)

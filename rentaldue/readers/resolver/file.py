@@ -2,11 +2,11 @@
 
 import re
 
+from rentaldue.readers.resolver.aliases import Aliases
 from rentaldue.readers.resolver.instructions import read_text
 from rentaldue.readers.resolver.names import parties_in
 from rentaldue.readers.resolver.note import read_note
 from rentaldue.readers.resolver.payee import Payees
-from rentaldue.readers.resolver.reference import Ties
 from rentaldue.readers.resolver.succession import read_parties
 from rentaldue.readers.wording.tokens import Token
 from rentaldue.records.dates import DayOrder, settle_order
@@ -25,7 +25,8 @@ class File:
         self.counterparty = parties_in(obligation.counterparty)
         self.note = read_note(self.words(obligation, "register note"), obligation.agreement_id)
         parties = read_parties(self.note, self.counterparty)
-        self.ties = Ties(self.note, parties, self.counterparty[0], obligation.title)
+        holders = {name for name, party in parties.items() if party.has_held}
+        self.aliases = Aliases(self.note, self.counterparty[0], holders, obligation.title)
         self.payees = Payees(parties)
 
     def words(self, entry: Obligation | Event | Payment, label: str) -> tuple[Token, ...]:

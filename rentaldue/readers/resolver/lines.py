@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from rentaldue.readers.resolver.anniversary import judge_anniversary
+from rentaldue.readers.resolver.codes import REFERENCE
 from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no
 from rentaldue.readers.resolver.marks import find_marks
 from rentaldue.readers.resolver.names import Name
-from rentaldue.readers.resolver.reference import REFERENCE
+from rentaldue.readers.resolver.reference import judge_reference
 from rentaldue.readers.resolver.status import judge_status
 from rentaldue.readers.wording.tokens import Tokens, at, tags
 from rentaldue.records.money import same_currency
@@ -64,7 +65,7 @@ def read_line(payment: Payment, file: File, currency: str | None) -> Line:
         cleared = no(f"it is in {payment.currency}, and the rate in {currency}", Reason.CURRENCY)
     return Line(
         payment,
-        file.ties.judge(reference),
+        judge_reference(reference, file.aliases),
         judge_anniversary(marked, file.obligation),
         cleared,
         file.payees.judge(payee, payment.date),

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from rentaldue.readers.wording.lexicon import Lexicon
-from rentaldue.readers.wording.tokens import Token, Tokens, split, tags, tokenise
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, split, tokenise
 
 PARTY = Lexicon("names.party", exact=True)
-_SEVERAL = Lexicon("names.payee", exact=True)
+PAYEE = Lexicon("names.payee", exact=True)
+MOST_WORDS = 12
+MOST_COMPARED = 50
+"""How many candidates one name or number is tried against, which keeps reading time linear."""
+
 _VOWELS = re.compile(r"(?<=.)[aeiou]")
-_MOST_WORDS = 12
-_MISSPELT = 0.85
+_LEGAL_FORMS = ("llc", "ltd", "limited", "incorporated", "company", "corporation", "lp", "pty")
+_NARROWEST_BANK_FIELD = 16
+_MISTYPED = 0.85
 """Names whose letters agree to this share may be one name, mistyped."""
 
 
@@ -25,8 +30,7 @@ class Likeness(IntEnum):
     IDENTICAL = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(NamedTuple):
     words: tuple[str, ...]
     """Without legal forms such as Ltd."""
     telling: tuple[str, ...]
@@ -35,12 +39,12 @@ class Name:
 
     @classmethod
     def of(cls, tokens: Iterable[Token]) -> "Name":
-        return _name(tuple(word for token in tokens for word in token.text.split()))
+        return _name(tuple(word for token in tokens for word in token.text.split())[:MOST_WORDS])
 
 
 @lru_cache(maxsize=8192)
 def _name(spelt: tuple[str, ...]) -> Name:
-    tagged = PARTY.tag(tokenise(" ".join(spelt[:_MOST_WORDS])))
+    tagged = PARTY.tag(tokenise(" ".join(spelt)))
     words = [token for token in tagged if token.tag != "legal" and token.text.isalnum()]
     telling = [token for token in words if token.tag != "trade"] or words
     return Name(
@@ -52,13 +56,13 @@ def _name(spelt: tuple[str, ...]) -> Name:
 
 def shortens(written: str, word: str) -> bool:
     """Whether `written` is the word, its opening letters, or the word with vowels left out."""
-    if written == word or written.isdecimal() or word.isdecimal():
+    if written == word or written[0] != word[0] or written.isdecimal():
         return written == word
     if word.startswith(written) or written == word + "s":
-        return PARTY.class_of(word) != "variant" or len(written) == 1 or len(word) > 4
+        return word not in ("ii", "iii")
     letters = iter(word)
     contracted = len(_VOWELS.findall(written)) < len(_VOWELS.findall(word))
-    return written[0] == word[0] and contracted and all(letter in letters for letter in written)
+    return contracted and all(letter in letters for letter in written)
 
 
 def outline(word: str) -> str:
@@ -72,81 +76,79 @@ def compare(written: Name, party: Name) -> Likeness:
         return Likeness.DIFFERENT
     if written.words == party.words:
         return Likeness.IDENTICAL if written.forms == party.forms else Likeness.SAME
-    missing, extra = list(party.words), []
-    for word in sorted(written.words, key=len, reverse=True):
-        match = next((full for full in missing if shortens(word, full) or shortens(full, word)), "")
-        if match:
-            missing.remove(match)
-        else:
-            extra.append(word)
-    if len(extra) == 1 and _is_cut_off_form(extra[0], written):
-        extra = []
-    lost = [word for word in missing if word in party.telling and len(word) > 1]
-    extra = [word for word in extra if len(word) > 1 or missing or word.isdecimal()]
-    letters, full = "".join(written.words), "".join(party.words)
-    cut_off = len(letters) >= 12 and (full.startswith(letters) or letters == full)
-    if (cut_off and not _loses_variant(lost, letters)) or (not extra and not lost and letters[3:]):
+    lost, added = _differences(written, party)
+    if _is_cut_off(written, party, lost) or (not lost and not added and "".join(written.words)[3:]):
         return Likeness.SAME
-    foreign = [word for word in extra if word in written.telling]
-    shared = len(lost) < len([word for word in party.telling if len(word) > 1])
-    initials = "".join(word[0] for word in party.words)
-    if (shared and not (lost and foreign)) or initials.startswith(written.words[0][:9]) > (
-        len(written.words[0]) < 2
-    ):
-        return Likeness.SIMILAR
-    misspelt = SequenceMatcher(None, "".join(written.telling), "".join(party.telling))
-    if misspelt.quick_ratio() >= _MISSPELT and misspelt.ratio() >= _MISSPELT:
+    shares_a_word = len(lost) < sum(not _is_initial(word) for word in party.telling)
+    swaps_a_word = lost and set(added) & set(written.telling)  # Birch Creek, Alder Creek
+    if (shares_a_word and not swaps_a_word) or _may_be_miswritten(written, party):
         return Likeness.SIMILAR
     return Likeness.DIFFERENT
 
 
-def _is_cut_off_form(word: str, written: Name) -> bool:
-    forms = ("llc", "ltd", "limited", "incorporated", "company", "corporation", "lp", "pty")
-    return word == written.words[-1] and any(form.startswith(word) for form in forms)
+def _differences(written: Name, party: Name) -> tuple[list[str], list[str]]:
+    """The party's telling words that are not written, and the written words that are not its."""
+    missing, added = list(party.words), []
+    for word in sorted(written.words, key=len, reverse=True):
+        if match := next((w for w in missing if shortens(word, w) or shortens(w, word)), ""):
+            missing.remove(match)
+        elif word != written.words[-1] or not any(form.startswith(word) for form in _LEGAL_FORMS):
+            added.append(word)
+    lost = [word for word in missing if word in party.telling and not _is_initial(word)]
+    return lost, [word for word in added if missing or not _is_initial(word)]
 
 
-def _loses_variant(lost: list[str], letters: str) -> bool:
-    """A name short enough to fit a bank's field did not lose its "II" or "North" there."""
-    return len(letters) < 16 and any(PARTY.class_of(word) == "variant" for word in lost)
+def _is_initial(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
+
+
+def _is_cut_off(written: Name, party: Name, lost: list[str]) -> bool:
+    """A name that would have fitted a bank's field did not lose its "II" or its "North" there."""
+    letters = "".join(written.words)
+    tells_apart = any(PARTY.class_of(word) == "variant" or word.isdecimal() for word in lost)
+    shortest = _NARROWEST_BANK_FIELD if tells_apart else _NARROWEST_BANK_FIELD - 4
+    whole = "".join(party.words)
+    return letters == whole or (len(letters) >= shortest and whole.startswith(letters))
+
+
+def _may_be_miswritten(written: Name, party: Name) -> bool:
+    """As the party's initials, or with a slip of the keys."""
+    first, initials = written.words[0], "".join(word[0] for word in party.words)
+    letters = SequenceMatcher(None, "".join(written.telling), "".join(party.telling))
+    close = letters.quick_ratio() >= _MISTYPED and letters.ratio() >= _MISTYPED
+    return close or (len(first) > 1 and initials.startswith(first))
 
 
 @lru_cache(maxsize=1024)
 def parties_in(counterparty: str) -> tuple[Name, ...]:
     """The counterparty's name, then each member's if it is several parties."""
     tokens = tokenise(counterparty)
-    members = [Name.of(part) for part in _members(tokens)]
-    several = len(members) > 1 or "several" in tags(_SEVERAL.tag(tokens))
+    words = PAYEE.tag(tokens)
+    named = PARTY.tag([word.tagged(UNKNOWN) for word in words if word.tag != "several"])
+    members = [Name.of(member) for member in _members(named[: 8 * MOST_WORDS])]
+    several = len(members) > 1 or any(word.tag == "several" for word in words)
     return (Name.of(tokens), *members) if several else (Name.of(tokens),)
 
 
-def _members(tokens: Tokens) -> list[list[Token]]:
-    """ "Smith & Jones Ltd" and "Alder Land & Grain" are one party; "Ann and Bo Smith" are two."""
-    tokens = [token for token in _SEVERAL.tag(tokens) if token.tag != "several"]
-    tagged = PARTY.tag([token.tagged("unknown") for token in tokens])
-    parts = split(
-        tagged, lambda _, token: token.text in ("and", "&") or bool({*token.gap} & {*",;/"})
-    )
+def _members(words: Tokens) -> list[list[Token]]:
+    """Smith & Jones Ltd and Alder Land & Grain are one party each. Ann and Bo Smith are two."""
+    parts = split(words, lambda _, word: _is_joined(word) or "," in word.gap)
     only_people = not any(map(_ends_like_a_firm, parts))
-    members: list[list[Token]] = []
-    for part in parts:
-        name = Name.of(part)
-        names_someone = any(token.tag == "unknown" for token in part)
-        joined_by_and = part[0].text in ("and", "&") or ";" in part[0].gap
-        complete = bool(members) and (
-            _ends_like_a_firm(members[-1]) or len(Name.of(members[-1]).words) > 1
-        )
-        if not members or (
-            names_someone
-            and part[0].text not in ("as", "a", "trustee")
-            and len(name.words) > 1
-            and (
-                (complete and (joined_by_and or len(parts) > 2)) or (only_people and joined_by_and)
-            )
-        ):
+    members = parts[:1]
+    for part in parts[1:]:
+        names_someone = len(Name.of(part).words) > 1 and any(w.tag == UNKNOWN for w in part)
+        listed = _is_joined(part[0]) or (len(parts) > 2 and part[0].text not in ("as", "a"))
+        last = members[-1]
+        complete = only_people or _ends_like_a_firm(last) or len(Name.of(last).words) > 1
+        if names_someone and listed and complete:
             members.append(part)
         else:
-            members[-1] += part
+            last += part
     return members
+
+
+def _is_joined(word: Token) -> bool:
+    return word.text in ("and", "&") or ";" in word.gap
 
 
 def _ends_like_a_firm(part: Tokens) -> bool:

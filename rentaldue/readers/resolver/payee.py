@@ -6,14 +6,11 @@ from datetime import date
 from itertools import chain
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
-from rentaldue.readers.resolver.names import Likeness, Name, compare
+from rentaldue.readers.resolver.names import MOST_COMPARED, PAYEE, Likeness, Name, compare
 from rentaldue.readers.resolver.succession import Party, Role
-from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tokens import Tokens, quoted, split, tags, without
 
-PAYEE = Lexicon("names.payee", exact=True)
 _BETWEEN_NAMES = ("on_behalf", "trading_as")
-_MOST_COMPARED = 50
 
 
 class Payees:
@@ -45,7 +42,7 @@ class Payees:
 
     def _closest(self, written: Name) -> tuple[Likeness, list[Party]]:
         """The parties that the name fits best."""
-        alike = (self._by_initial.get(word[0], [])[:_MOST_COMPARED] for word in written.telling)
+        alike = (self._by_initial.get(word[0], [])[:MOST_COMPARED] for word in written.telling)
         fits: dict[Likeness, list[Party]] = defaultdict(list)
         for name in dict.fromkeys(chain.from_iterable(alike)):
             fits[compare(written, name)].append(self._parties[name])

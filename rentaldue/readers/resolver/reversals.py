@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure
 from rentaldue.readers.resolver.lines import Line
-from rentaldue.readers.resolver.names import Likeness, compare
+from rentaldue.readers.resolver.names import MOST_COMPARED, Likeness, compare
 from rentaldue.readers.wording.tokens import tokenise
 
-_MOST_COMPARED = 50
 _SHORTEST_NUMBER = 3
 
 
@@ -51,7 +50,7 @@ def _by_instrument(reversal: Line, by_number: dict[str, list[Line]]) -> list[Lin
     cited = {word.strip(".,;()") for word in told.lower().split()}
     years = {str(payment.date.year + offset) for offset in (-1, 0, 1)}
     keys = sorted((_numbers(f"{payment.instrument} {told}") - years) | cited)
-    found = {ln.payment.id: ln for key in keys for ln in by_number.get(key, [])[:_MOST_COMPARED]}
+    found = {ln.payment.id: ln for key in keys for ln in by_number.get(key, [])[:MOST_COMPARED]}
     earlier = [line for line in found.values() if line.payment.date <= payment.date]
     equal = [line for line in earlier if line.payment.cents == abs(payment.cents)]
     return _likeliest(reversal, equal or earlier)
@@ -62,7 +61,7 @@ def _by_amount(
 ) -> list[Line]:
     candidates = [
         line
-        for line in by_cents.get(abs(reversal.payment.cents), [])[:_MOST_COMPARED]
+        for line in by_cents.get(abs(reversal.payment.cents), [])[:MOST_COMPARED]
         if line.payment.date <= reversal.payment.date
         and (line.payment.id not in undone or undone[line.payment.id].holds is Holds.UNSURE)
         and compare(reversal.payee_name, line.payee_name) >= Likeness.SAME

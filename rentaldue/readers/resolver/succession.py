@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum, auto
 
-from rentaldue.readers.resolver.marks import is_year
+from rentaldue.readers.resolver.codes import is_year
 from rentaldue.readers.resolver.names import Likeness, Name, compare
-from rentaldue.readers.resolver.note import NAME, Note
+from rentaldue.readers.resolver.note import Note
+from rentaldue.readers.resolver.proper_names import NAME
 from rentaldue.readers.wording.tokens import Token, Tokens, at, split, tags, without
 from rentaldue.records.dates import MONTHS
 
@@ -31,6 +32,10 @@ class Party:
     sold_between: tuple[date, date] = (date.min, date.max)
     """The earliest and latest day on which a former party may have assigned."""
     bought_on: date = date.min
+
+    @property
+    def has_held(self) -> bool:
+        return self.role in (Role.HOLDER, Role.FORMER)
 
 
 def read_parties(note: Note, counterparty: tuple[Name, ...]) -> dict[Name, Party]:

@@ -29,64 +29,75 @@ class Lexicon:
     def __init__(self, *tables: str, exact: bool = False, typos: bool = False) -> None:
         self._tables = tables
         self._key = in_full if exact else stem
-        self._respell = lru_cache(maxsize=8192)(self._respelling) if typos else None
+        self._typos = typos
+        self._read = lru_cache(maxsize=16384)(self._read_word)
 
     def tag(self, tokens: Tokens) -> list[Token]:
         """Give each known word its class. The longest known phrase becomes one token."""
-        if self._respell:
-            tokens = [self._respell(token) if token.raw.islower() else token for token in tokens]
-        keys = [self._key(token.text) for token in tokens]
+        words = list(map(self._read, tokens))
         tagged, start = [], 0
-        while start < len(tokens):
-            token, end, tag = tokens[start], start + 1, ""
-            if keys[start] in self._entries:
-                end, tag = self._longest_entry(tokens, keys, start)
-                token = token if end == start + 1 else joined(tokens[start:end])
-            tagged.append(token.tagged(tag) if tag else token)
+        while start < len(words):
+            (token, key), end = words[start], start + 1
+            if key in self._openings:
+                token, end = self._longest_entry(words, start)
+            tagged.append(token)
             start = end
         return tagged
 
     def class_of(self, word: str) -> str:
-        return self._entries.get(self._key(word)) or UNKNOWN
+        return self._entries.get(self._key(word), UNKNOWN)
 
-    def _longest_entry(self, tokens: Tokens, keys: list[str], start: int) -> tuple[int, str]:
-        phrase, end, best = keys[start], start + 1, (start + 1, "")
-        while tokens[end - 1].tag in (UNKNOWN, "number") and phrase in self._entries:
-            if tag := self._entries[phrase]:
-                best = end, tag
-            if end == len(tokens) or _parts_phrase(tokens[end]):
+    def _read_word(self, token: Token) -> tuple[Token, str]:
+        """The token with its class as a word on its own, and its key for matching phrases."""
+        if token.tag not in (UNKNOWN, "number"):
+            return token, ""
+        if self._typos and token.raw.islower():
+            token = token._replace(text=self._respelt(token.text))
+        key = self._key(token.text)
+        return token.tagged(self._entries.get(key, token.tag)), key
+
+    def _longest_entry(self, words: list[tuple[Token, str]], start: int) -> tuple[Token, int]:
+        (best, phrase), best_end = words[start], start + 1
+        for end in range(start + 1, len(words)):
+            token, key = words[end]
+            if phrase not in self._openings or _parts_phrase(token):
                 break
-            phrase, end = f"{phrase} {keys[end]}", end + 1
-        return best
+            phrase = f"{phrase} {key}"
+            if phrase in self._entries:
+                whole = joined([token for token, _ in words[start : end + 1]])
+                best, best_end = whole.tagged(self._entries[phrase]), end + 1
+        return best, best_end
 
-    def _respelling(self, token: Token) -> Token:
-        word = token.text
-        if token.tag != UNKNOWN or len(word) not in _RESPELT_LENGTHS:
-            return token
-        if self._key(word) in self._words or is_ordinary(word):
-            return token
+    def _respelt(self, word: str) -> str:
+        if len(word) not in _RESPELT_LENGTHS or self._key(word) in self._words or is_ordinary(word):
+            return word
         slips = list(_one_slip_from(word))
         known = {self.class_of(slip): slip for slip in slips}
         known.pop(UNKNOWN, None)
         meant = list(known.values()) or [slip for slip in slips if is_ordinary(slip)][:1]
-        return token._replace(text=meant[0]) if len(meant) == 1 else token
+        return meant[0] if len(meant) == 1 else word
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        entries: dict[str, str] = {}
+        for name in self._tables:
+            for tag, words in phrases(name):
+                entries.setdefault(" ".join(map(self._key, words)), tag)
+        return entries
+
+    @cached_property
+    def _openings(self) -> frozenset[str]:
+        """Each phrase that a longer one begins with."""
+        spaced = (phrase for phrase in self._entries if " " in phrase)
+        return frozenset(
+            phrase.rsplit(" ", dropped)[0]
+            for phrase in spaced
+            for dropped in range(1, phrase.count(" ") + 1)
+        )
 
     @cached_property
     def _words(self) -> frozenset[str]:
         return frozenset(" ".join(self._entries).split())
-
-    @cached_property
-    def _entries(self) -> dict[str, str]:
-        """Classes by phrase. The opening words of a phrase are here too, with no class."""
-        entries: dict[str, str] = {}
-        for name in self._tables:
-            for tag, words in phrases(name):
-                keys = [self._key(word) for word in words]
-                for length in range(1, len(keys)):
-                    entries.setdefault(" ".join(keys[:length]), "")
-                phrase = " ".join(keys)
-                entries[phrase] = entries.get(phrase) or tag
-        return entries
 
 
 def _one_slip_from(word: str) -> Iterator[str]:
@@ -103,7 +114,7 @@ def _one_slip_from(word: str) -> Iterator[str]:
 
 def table(name: str) -> dict[str, Any]:
     file, _, heading = name.partition(".")
-    return dict(_read(file)[heading])
+    return dict(_load(file)[heading])
 
 
 def phrases(name: str) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -118,7 +129,7 @@ def opening_words(name: str, *classes: str) -> frozenset[str]:
 
 
 def in_full(word: str) -> str:
-    return _shorthand().get(word, word)
+    return _SHORTHAND.get(word, word)
 
 
 @lru_cache(maxsize=65536)
@@ -143,11 +154,6 @@ def stem(word: str) -> str:
     elif suffix in ("ing", "ed") and _LOST_ITS_E.fullmatch(word):
         word += "e"  # "mined" is "mine", which must stay apart from "min"
     return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
-
-
-@cache
-def _shorthand() -> dict[str, str]:
-    return {words[0]: full for full, words in phrases("ordinary.shorthand")}
 
 
 @lru_cache(maxsize=65536)
@@ -176,8 +182,9 @@ def _parts_phrase(token: Token) -> bool:
 
 
 @cache
-def _read(file: str) -> dict[str, Any]:
+def _load(file: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))
 
 
+_SHORTHAND = {words[0]: full for full, words in phrases("ordinary.shorthand")}
 _ORDINARY = Lexicon("ordinary.words")

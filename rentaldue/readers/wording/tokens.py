@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rentaldue.records.dates import DayOrder, find_dates
@@ -14,8 +15,8 @@ UNKNOWN = "unknown"
 QUOTED_CHARS = 60
 
 _WORD_OR_SIGN = r"[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?|[$£€¥%&=#+?§>→✓✔√¢]"
-_TOKEN = re.compile(rf"\d+|{_WORD_OR_SIGN}")
-_TOKEN_OR_AMOUNT = re.compile(rf"{NUMBER.pattern}|{_WORD_OR_SIGN}")
+_TOKEN = re.compile(rf"(\d+|{_WORD_OR_SIGN})")
+_TOKEN_OR_AMOUNT = re.compile(rf"({NUMBER.pattern}|{_WORD_OR_SIGN})")
 _MAY_HOLD_A_DATE = re.compile(
     r"\d[-/.]\d\d?[-/.]\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\W{0,3}\d",
     re.IGNORECASE,
@@ -55,29 +56,22 @@ def tokenise(text: str, order: DayOrder | None = None, *, amounts: bool = False)
     pattern = _TOKEN_OR_AMOUNT if amounts else _TOKEN
     tokens: list[Token] = []
     done = 0
-
-    def read_up_to(end: int) -> None:
-        nonlocal done
-        for found in pattern.finditer(text, done, end):
-            raw = found[0]
-            tokens.append(Token(*_spelling(raw), text[done : found.start()], raw))
-            done = found.end()
-
     for mention in find_dates(text) if _MAY_HOLD_A_DATE.search(text) else ():
-        read_up_to(mention.start)
-        raw, days = text[mention.start : mention.end], frozenset(mention.candidates(order))
-        tokens.append(Token(raw.lower(), "date", text[done : mention.start], raw, days))
-        done = mention.end
-    read_up_to(len(text))
-    return tokens
+        *pieces, gap = pattern.split(text[done : mention.start])
+        raw, done = text[mention.start : mention.end], mention.end
+        tokens += map(_token, pieces[::2], pieces[1::2])
+        tokens.append(Token(raw.lower(), "date", gap, raw, frozenset(mention.candidates(order))))
+    pieces = pattern.split(text[done:])
+    return [*tokens, *map(_token, pieces[::2], pieces[1::2])]
 
 
 @lru_cache(maxsize=65536)
-def _spelling(raw: str) -> tuple[str, str]:
+def _token(gap: str, raw: str) -> Token:
     if raw[-1].isdecimal():
-        return raw, "number"
+        return Token(raw, "number", gap, raw)
     letters = unicodedata.normalize("NFKD", raw.casefold().replace("'", ""))
-    return "".join(char for char in letters if not unicodedata.combining(char)), UNKNOWN
+    text = "".join(char for char in letters if not unicodedata.combining(char))
+    return Token(text.replace(" ", "") or raw, UNKNOWN, gap, raw)
 
 
 def joined(tokens: Tokens) -> Token:
@@ -133,10 +127,20 @@ def starts_phrase(previous: Token, token: Token) -> bool:
     return token.after_pause or starts_sentence(previous, token)
 
 
+def denials(tokens: Tokens) -> Iterator[tuple[Token, bool]]:
+    """Each token, with whether a "not" earlier in its phrase governs it."""
+    denied = False
+    for previous, token in pairwise((EDGE, *tokens)):
+        runs_on = denied and token.text not in ("and", "but") and not starts_phrase(previous, token)
+        denied = runs_on or token.tag == "not"
+        yield token, denied
+
+
 def quoted(tokens: Tokens) -> str:
     """The tokens as the file has them, cut short, for a flag's detail."""
-    text = "".join((token.gap or "") + token.raw for token in tokens[:QUOTED_CHARS])
-    return quote(text[len(at(tokens, 0).gap) :])
+    text = "".join(token.gap + token.raw for token in tokens[:QUOTED_CHARS])
+    text = text[len(at(tokens, 0).gap) :]
+    return quote(text + ")" * (text.count("(") > text.count(")")))
 
 
 def quote_each(tokens: Tokens) -> str:

@@ -1,0 +1,127 @@
+"""What one sentence of the register note says of its marks and names: whose they are."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from rentaldue.readers.resolver.marks import MARK
+from rentaldue.readers.resolver.proper_names import NAME
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, split, tags, without
+
+PLAINLY_OURS = frozenset({"ours", "own_id", "former"})
+
+_TIES = PLAINLY_OURS | {"called", "tie", "rename"}
+_SUBJECTS = frozenset({MARK, NAME})
+_ASIDE = ("article", "plain", "chatter")
+_TURNS = frozenset({"except", "excluding", "less", "other than", "rather than", "save for"})
+_POINTERS = frozenset({"which", "it", "now", "since", "later", "until", "?"})
+_BARE_REMARK = 4
+
+
+class Standing(IntEnum):
+    OURS = 1
+    ELSEWHERE = 2
+    """It belongs to another agreement."""
+    EXCLUDED = 3
+    UNCLEAR = 4
+
+
+def agreed(standings: Iterable[Standing]) -> Standing:
+    """What several mentions come to. One that is unclear yields to one that is not."""
+    stated = set(standings) - {Standing.UNCLEAR}
+    contested = Standing.OURS in stated and len(stated) > 1
+    return Standing.UNCLEAR if contested else min(stated, default=Standing.UNCLEAR)
+
+
+def standings_in(sentence: Tokens) -> list[Standing]:
+    """One for each token. A phrase that does not say takes its standing from its neighbours."""
+    groups = _by_subject(split(sentence, _starts_phrase))
+    stated = [_stated_with_remarks(*group) for group in groups]
+    for index in range(len(groups) - 1, 0, -1):  # "Tract 8 and Tract 9 are excluded"
+        if stated[index - 1] is None and _continues_a_list(groups[index][0]):
+            stated[index - 1] = stated[index]
+    standings: list[Standing] = []
+    carried = None
+    for group, standing in zip(groups, stated, strict=True):
+        carried = standing or carried
+        standings += [carried or _unstated(group[0])] * sum(map(len, group))
+    return standings
+
+
+def _starts_phrase(_: Token, token: Token) -> bool:
+    turns = token.tag in ("contrast", "joiner") or token.text in _TURNS
+    return turns or (token.after_pause and token.gap.strip() != ":")
+
+
+def _by_subject(phrases: Iterable[Tokens]) -> list[list[Tokens]]:
+    """Each phrase that holds a mark or a name, with the remarks that follow it."""
+    groups: list[list[Tokens]] = []
+    for phrase in phrases:
+        if not groups or tags(phrase) & _SUBJECTS:
+            groups.append([])
+        groups[-1].append(phrase)
+    return groups
+
+
+def _continues_a_list(phrase: Tokens) -> bool:
+    telling = without(phrase, *_ASIDE, "joiner", UNKNOWN)
+    return phrase[0].tag == "joiner" and at(telling, 0).tag in _SUBJECTS
+
+
+def _stated_with_remarks(subject: Tokens, *remarks: Tokens) -> Standing | None:
+    standing = _stated(subject)
+    plainly_ours = tags(subject) & PLAINLY_OURS
+    for remark in remarks:
+        said = _stated(remark)
+        if said is None or {"not", "other_id"} <= tags(remark):  # "not to be confused with AGR-2"
+            continue
+        given_away = said is Standing.ELSEWHERE
+        if standing is None or (standing is Standing.EXCLUDED and given_away):
+            standing = said
+        elif standing is Standing.OURS and said is not standing:
+            points_back = len(remark) == 1 or any(word.text in _POINTERS for word in remark[:3])
+            if given_away and not plainly_ours and (points_back or len(remark) <= _BARE_REMARK):
+                standing = said  # "B = south pit, a separate lease"
+            elif points_back:
+                standing = Standing.UNCLEAR
+    return standing
+
+
+def _stated(phrase: Tokens) -> Standing | None:
+    said = tags(phrase)
+    if "hedge" in said:
+        return Standing.UNCLEAR
+    if "not" in said:
+        return _denied(phrase)
+    if "other_id" in said:
+        return Standing.UNCLEAR if "own_id" in said else Standing.ELSEWHERE
+    if "elsewhere" in said and not _only_borders(phrase):
+        return Standing.ELSEWHERE
+    if "excluded" in said or "confused" in said:
+        return Standing.EXCLUDED
+    if said & _TIES:
+        return Standing.OURS
+    return Standing.ELSEWHERE if {"same_owner", MARK} <= said else None
+
+
+def _denied(phrase: Tokens) -> Standing | None:
+    """A "not" excludes only when it denies the tie. "Tract 6 is not fenced" is unclear."""
+    said, telling = tags(phrase), without(phrase, *_ASIDE, "partly")
+    denials = {at(telling, i + 1).tag for i, word in enumerate(telling) if word.tag == "not"}
+    denies_tie = denials & {"ours", "tie", "own_id", *_SUBJECTS} or phrase[-1].tag == "not"
+    if "other_id" in said or ("elsewhere" in said and denies_tie):
+        return Standing.ELSEWHERE
+    if denies_tie or "confused" in said:
+        return Standing.EXCLUDED
+    has_subject = said & _SUBJECTS and not said & {"elsewhere", "sell", "buy"}
+    return Standing.UNCLEAR if has_subject or "excluded" in said else None
+
+
+def _only_borders(phrase: Tokens) -> bool:
+    """True of "adjoins the county road", and not of "adjoins this lease"."""
+    verbs = all(word.text in ("adjoins", "abuts") for word in phrase if word.tag == "elsewhere")
+    return verbs and "ours" not in tags(phrase)
+
+
+def _unstated(phrase: Tokens) -> Standing:
+    """A note that names a tract, and says nothing more of it, is naming our own."""
+    return Standing.UNCLEAR if tags(phrase) & {UNKNOWN, "sell", "undone"} else Standing.OURS
