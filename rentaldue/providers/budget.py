@@ -4,8 +4,8 @@ A call is charged at its worst case before it is sent, and corrected once its us
 call that is lost, to a timeout or to a killed process, stays charged.
 """
 
+import json
 import threading
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -17,7 +17,7 @@ from pydantic import ValidationError
 
 from rentaldue.grading.rows import Stored
 from rentaldue.providers.faults import RunStopped
-from rentaldue.storage import damaged, read_record, write_record, writing
+from rentaldue.storage import append_record, damaged, versioned, writing
 
 Cap = TypeVar("Cap", int, Decimal)
 
@@ -48,30 +48,46 @@ class Spent(Stored):
 
 
 class Account:
-    """A running total in a file, or with no path, one that lasts as long as the command."""
+    """The sum of an append-only log of charges. With no path, it lasts as long as the command."""
 
     def __init__(self, path: Path | None) -> None:
-        self.path, self._spent = path, Spent()
+        self.path, self._total, self._bytes_read = path, Spent(), 0
 
-    def read(self) -> Spent:
-        if not (self.path and self.path.exists()):
-            return self._spent
-        with suppress(ValidationError):
-            return Spent.model_validate(read_record(self.path))
-        raise damaged(str(self.path), "it is not a tally of spending")
+    def total(self) -> Spent:
+        """Reads only what any process has appended since the last look."""
+        if self.path and self.path.exists():
+            with self.path.open("rb") as log:
+                log.seek(self._bytes_read)
+                lines = log.read().rpartition(b"\n")[0]
+            self._bytes_read += len(lines)
+            for line in lines.split(b"\n"):
+                self._count(self._charge_in(line))
+        return self._total
 
-    def add(self, calls: int, usd: Decimal) -> None:
-        before = self.read()
-        self._spent = Spent(calls=before.calls + calls, usd=before.usd + usd)
+    def add(self, charge: Spent) -> None:
         if self.path:
-            write_record(self.path, self._spent.model_dump(mode="json"))
+            append_record(self.path, charge.model_dump(mode="json"))
+        else:
+            self._count(charge)
+
+    def _count(self, charge: Spent) -> None:
+        total = self._total
+        self._total = Spent(calls=total.calls + charge.calls, usd=total.usd + charge.usd)
+
+    def _charge_in(self, line: bytes) -> Spent:
+        try:
+            return Spent.model_validate(versioned(json.loads(line), str(self.path)))
+        except ValidationError:
+            raise damaged(str(self.path), "it is not a tally of spending") from None
+        except ValueError:  # half a line, from a process that died before it made the call
+            return Spent()
 
 
 class Budget:
     def __init__(self, caps: Caps, results: Path, account: Path | None, *, daily: bool) -> None:
         """`account` holds what counts against `max_usd` and `max_calls`."""
         self.caps, self._account, self._daily = caps, Account(account), daily
-        self._folder = results / "budget"
+        self._folder, self._day = results / "budget", Account(None)
         self._across_processes = FileLock(self._folder / "lock")
         self._changed = threading.Condition()
         self._in_flight = 0
@@ -93,8 +109,7 @@ class Budget:
             self._in_flight -= 1
             self._changed.notify_all()
             if actual_usd is not None and actual_usd != reserved_usd:
-                with writing(self._folder / "lock"), self._across_processes:
-                    self._account.add(0, actual_usd - reserved_usd)
+                self._account.add(Spent(usd=actual_usd - reserved_usd))
 
     def close(self) -> None:
         """Refuse every later call, and every one that is waiting."""
@@ -103,13 +118,11 @@ class Budget:
             self._changed.notify_all()
 
     def _charge(self, worst_usd: Decimal) -> bool:
-        caps, spent = self.caps, self._account.read()
-        day = f"{datetime.now(UTC):%Y-%m-%d}.json"
-        today = Account(self._folder / day if self._daily else None)
+        caps, spent, today = self.caps, self._account.total(), self._today()
         if caps.max_calls is not None and spent.calls >= caps.max_calls:
             raise RunStopped(f"the cap of {caps.max_calls} calls is reached\nRaise --max-calls.")
         per_day = caps.max_calls_per_day if self._daily else None
-        if per_day is not None and today.read().calls >= per_day:
+        if per_day is not None and today.total().calls >= per_day:
             remedy = "Raise RENTALDUE_MAX_CALLS_PER_DAY, or wait until midnight UTC."
             raise RunStopped(f"the daily cap of {per_day} calls is reached\n{remedy}")
         if caps.max_usd is not None and (spent.usd + worst_usd > caps.max_usd or not caps.max_usd):
@@ -119,6 +132,12 @@ class Budget:
                 f"the cap of ${caps.max_usd} is reached: ${spent.usd:.4f} is spent, and the next "
                 f"call could cost ${worst_usd:.4f}\nRaise --max-usd."
             )
-        self._account.add(1, worst_usd)
-        today.add(1, Decimal(0))
+        self._account.add(Spent(calls=1, usd=worst_usd))
+        today.add(Spent(calls=1))
         return True
+
+    def _today(self) -> Account:
+        path = self._folder / f"{datetime.now(UTC):%Y-%m-%d}.jsonl" if self._daily else None
+        if self._day.path != path:
+            self._day = Account(path)
+        return self._day

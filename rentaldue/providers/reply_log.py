@@ -88,7 +88,7 @@ class Reply(Stored):
                 f"{self.prompt_chars:,} characters. Raise its context length."
             )
             return Attempt(outcome=Outcome.FAILED, detail=detail)
-        reason = completion.stop_reason[:60]
+        reason = completion.stop_reason[:60].lower()
         if completion.refusal or reason.startswith(("content_filter", "refusal")):
             return Attempt(outcome=Outcome.REFUSED, detail="the model or its filter refused")
         if reason in _CUT_OFF:

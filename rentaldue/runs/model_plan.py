@@ -21,7 +21,7 @@ from rentaldue.storage import write_record, writing
 
 PROMPT_FILE = "prompt.json"
 REPLIES_FILE = "replies.jsonl"
-SPENT_FILE = "spent.json"
+SPENT_FILE = "spent.jsonl"
 BATCH_FILE = "batch.json"
 MOST_REPEATS = 100
 

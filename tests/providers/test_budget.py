@@ -95,7 +95,7 @@ def test_a_damaged_tally_stops_spending(server):
     corpus = small_corpus(2)
     with pytest.raises(RunStopped):
         model_run(corpus, max_calls=1)
-    (store().own("run").folder / "spent.json").write_text('{"format": 1, "calls": "some"}')
+    (store().own("run").folder / "spent.jsonl").write_text('{"format": 1, "calls": "some"}\n')
     with pytest.raises(InputError, match="damaged"):
         model_run(corpus, max_calls=5)
     assert len(server.calls) == 1

@@ -46,7 +46,7 @@ def test_among_every_kind_of_fault_each_of_60_files_ends_with_its_own_outcome(se
         return DROP
 
     scripts = [
-        ("answered", right_answer),
+        ("answered", lambda call: call.completion(right_answer(call), "STOP")),
         ("answered", once(lambda _: error(429, headers={"retry-after": "0.01"}))),
         ("answered", once(lambda _: error(500))),
         ("answered", once(hang)),
@@ -221,7 +221,7 @@ def test_a_stored_run_of_the_first_format_opens_whole(tmp_path):
     assert sum(reply.usd for reply in reply_log(run).replies) == Decimal("0.0015")
     assert run.record.cost.produce_usd == Decimal("0.0015")
     assert stored_prompt(run).whole(run.cases()[0].text).startswith("You check")
-    assert Account(run.folder / "spent.json").read() == Spent(calls=3, usd=Decimal("0.0015"))
+    assert Account(run.folder / "spent.jsonl").total() == Spent(calls=3, usd=Decimal("0.0015"))
 
     copy = Run(shutil.copytree(run.folder, tmp_path / "copy"))
     reply_log(copy).path.unlink()
