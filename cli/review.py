@@ -12,7 +12,7 @@ from cli.output import AsJson, say, show_json
 from rentaldue.desk.findings import Finding, Unreadable, examine_paths
 from rentaldue.desk.key import refresh_key
 from rentaldue.desk.reconciliation import Reconciliation, reconcile
-from rentaldue.errors import InputError
+from rentaldue.errors import Incomplete, InputError
 from rentaldue.records.dates import parse_date
 
 
@@ -75,7 +75,7 @@ def review(
     _report(reconciliation, as_json, verbose)
     for path in written:
         say(f"Wrote {path}")
-    return InputError.exit_code if reconciliation.unreadable else 0
+    return _exit_code(reconciliation)
 
 
 def read_as_of(text: str | None) -> date | None:
@@ -97,6 +97,15 @@ def _report(reconciliation: Reconciliation, as_json: bool, verbose: bool) -> Non
         say(f"error: {file.error}")
     for corpus in reconciliation.reopened_corpora():
         say(f"A decision has reopened. {refresh_key(corpus)}")
+
+
+def _exit_code(reconciliation: Reconciliation) -> int:
+    opinions = (item.finding.opinion for item in reconciliation.items)
+    if unanswered := sum(bool(opinion and opinion.no_answer) for opinion in opinions):
+        say(f"The model left {unanswered:,} unanswered. Run this again to ask about only those.")
+    if reconciliation.unreadable:
+        return InputError.exit_code
+    return Incomplete.exit_code if unanswered else 0
 
 
 def _with_second_opinions(

@@ -170,3 +170,9 @@ def test_a_models_reading_stands_beside_the_resolvers_and_can_be_signed(capsys, 
     sign("w.xlsx", "TST-1", Decision="agree", Name="A. Clerk")
     run(capsys, "confirm", "w.xlsx")
     assert run(capsys, "review", unsure, "--json").json[0]["verdict"] == "DUE-AND-PAID"
+
+
+def test_a_question_left_unasked_keeps_the_resolvers_row_and_exits_3(capsys, server):
+    unsure = saved(payment(status="zzyzx"))
+    result = run(capsys, "review", unsure, "--model", "--yes", "--max-calls", 0, "--json")
+    assert (result.code, result.json[0]["verdict"], server.calls) == (3, "DUE-AND-MISSED", [])
