@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -63,6 +64,8 @@ class Portfolio:
     """By slug, most urgent first."""
     unreadable: list[Unreadable] = field(default_factory=list)
     counts: dict[Priority, int] = field(default_factory=dict)
+    as_of: set[date | None] = field(default_factory=set)
+    """The days from which the days left are counted."""
     corpus: Corpus | None = None
     """None where no run could be made on this folder either."""
     unscored: str = ""
@@ -96,12 +99,13 @@ class Portfolio:
         return dict(zip(FREE_ARMS, read_with_free_arms(entry.case, commonest), strict=True))
 
 
-def load_portfolio(folder: Path) -> Portfolio:
+def load_portfolio(folder: Path, as_of: date | None) -> Portfolio:
     """A file that cannot be read, or a key that does not fit, is reported and hides nothing."""
     portfolio = Portfolio(folder)
     results = examine_paths(obligation_paths(folder))
-    reconciliation = reconcile(results)
+    reconciliation = reconcile(results, as_of)
     portfolio.unreadable, portfolio.counts = reconciliation.unreadable, reconciliation.counts()
+    portfolio.as_of = {item.as_of for item in reconciliation.items if item.standing}
     try:
         portfolio.corpus = corpus = open_corpus(folder, built_in=portfolio.built_in)
         keys = {name: KeyRow.model_validate_json(row) for name, row in corpus.key_rows.items()}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -61,12 +62,19 @@ class Rendered:
 
 
 class Site:
-    def __init__(self, corpus: Path, settings: Settings, *, exporting: bool = False) -> None:
+    def __init__(
+        self,
+        corpus: Path,
+        settings: Settings,
+        as_of: date | None = None,
+        *,
+        exporting: bool = False,
+    ) -> None:
         store = Store(settings.results)
         self._asker, self._exporting = Asker(settings, exporting=exporting), exporting
         self._environment = board_environment()
         self._portfolio = _Watched(
-            lambda: portfolio.load_portfolio(corpus), lambda: portfolio.fingerprint(corpus)
+            lambda: portfolio.load_portfolio(corpus, as_of), lambda: portfolio.fingerprint(corpus)
         )
         self._archive = _Watched(lambda: archive.Archive(store), lambda: archive.fingerprint(store))
 

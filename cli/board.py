@@ -2,6 +2,7 @@
 
 import gc
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 from board.export import export as export_site
@@ -11,6 +12,7 @@ from board.links import Address
 from board.server import listen, new_server
 from board.site import Site
 from cli.output import say
+from cli.review import read_as_of
 from cli.run_output import CorpusOption
 from corpus_gen import BUILT_IN
 from rentaldue.records.corpus import obligation_paths
@@ -18,30 +20,36 @@ from rentaldue.settings import Settings, load_settings
 
 
 def board(
-    *, port: int | None = None, corpus: CorpusOption = None, export: Path | None = None
+    *,
+    port: int | None = None,
+    corpus: CorpusOption = None,
+    as_of: str | None = None,
+    export: Path | None = None,
 ) -> None:
     """Browse obligations, runs and alarms, on this machine only. Ctrl-C stops it.
 
     Args:
         port: The port to listen on: 9315 unless RENTALDUE_PORT is set, and 0 for any free one.
+        as_of: The day from which days left are counted. By default, the day each file was prepared.
         export: Write the site to this folder as static files, and serve nothing.
     """
     settings, folder = load_settings(port=port), corpus or BUILT_IN
+    day = read_as_of(as_of)
     if export:
         require_ours(export)
-        pages = export_site(_load(folder, settings, exporting=True), export)
+        pages = export_site(_load(folder, settings, day, exporting=True), export)
         say(f"Wrote {pages:,} pages. Open {export / 'index.html'}")
         return
     with listen(settings.port) as listener:
-        server = new_server(_load(folder, settings))
+        server = new_server(_load(folder, settings, day))
         say(f"The board is at http://{HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         with suppress(KeyboardInterrupt):
             server.run([listener])
 
 
-def _load(folder: Path, settings: Settings, *, exporting: bool = False) -> Site:
+def _load(folder: Path, settings: Settings, as_of: date | None, *, exporting: bool = False) -> Site:
     say(f"Reading the corpus ({len(obligation_paths(folder)):,} files)...")
-    site = Site(folder, settings, exporting=exporting)
+    site = Site(folder, settings, as_of, exporting=exporting)
     site.render(Address("/"))  # reads the stored rows that most pages need
     gc.freeze()  # or the collector would stall a page now and then to walk the whole corpus
     return site

@@ -3,13 +3,16 @@
 from board.arms import dissent, main_arms, slices
 from board.visit import Page, Visit
 
+URGENT_SHOWN = 5
+
 
 def overview(visit: Visit) -> Page:
-    arms = main_arms(visit)
+    arms, entries = main_arms(visit), list(visit.portfolio.entries.values())
     return Page(
         "overview",
         arms=arms,
         slices=slices(arms),
-        flagged=sum(entry.item.row.needs_review for entry in visit.portfolio.entries.values()),
+        flagged=sum(entry.item.row.needs_review for entry in entries),
+        urgent=[each for each in entries[:URGENT_SHOWN] if each.item.priority.needs_attention],
         disagreements=dissent(visit),
     )

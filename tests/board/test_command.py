@@ -65,6 +65,12 @@ def test_every_link_of_an_export_is_relative_and_leads_to_a_file(
     assert "DRIFT in" in pages["compare--first-good--second-worse.html"]
 
 
+def test_as_of_moves_the_day_from_which_grace_is_counted(capsys, leases, tmp_path):
+    run(capsys, "board", "--corpus", leases, "--as-of", "2026-06-21", "--export", "site")
+    page = text((tmp_path / "site" / "index.html").read_text())
+    assert "2 in grace" in page and "10 days left" in page and "counted from 2026-06-21" in page
+
+
 def test_a_new_export_replaces_only_what_the_last_one_wrote(capsys, leases, tmp_path):
     site = tmp_path / "site"
     assert run(capsys, "board", "--corpus", leases, "--export", site).code == 0

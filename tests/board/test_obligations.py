@@ -132,6 +132,8 @@ def test_the_board_gives_the_rows_that_review_gives(own, tmp_path, capsys):
                 assert flag["detail"] in words(board, f"/obligations/{row['file_id']}")
         assert listed(board, "status=Upcoming") == ["C"]
         assert "C upcoming, 10 days left" in words(board, "/obligations/C")
+        assert "Days left are counted from 2026-12-01" in words(board, "/obligations")
+        assert "C Alder Creek Minerals LLC upcoming" in words(board, "/", "urgent")
 
 
 def test_one_payment_on_two_files_is_flagged(own):
