@@ -127,7 +127,7 @@ class Aliases:
         """By first letter. The counterparty's own name is no alias."""
         names = defaultdict(list)
         for name, standings in self.note.names.items():
-            if name in self._parties and name != self._counterparty:
+            if name in self._parties and Standing.ELSEWHERE not in standings:
                 standing = Standing.OURS
             elif name in self.note.surroundings and set(name.words) <= self._shared_words:
                 standing = Standing.UNCLEAR

@@ -62,7 +62,8 @@ def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
         year = _by_number(words, index, obligation)
         if year is None and before.tag != "aside":
             year = _by_calendar(words, index, obligation)
-            closes = before.tag == "ending" or "-" in word.gap or word.gap == "/"
+            opener = words[index - 1] if at(words, index - 1).tag == "month" else word
+            closes = before.tag == "ending" or opener.gap.strip() in ("-", "/", "—")
             if year is not None and closes and period_open:
                 year = None
             elif year and before.tag == "ending":

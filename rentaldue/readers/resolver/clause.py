@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
-from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
+from rentaldue.readers.wording.lexicon import Lexicon, stem, unfamiliar
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,
@@ -19,6 +19,7 @@ from rentaldue.readers.wording.tokens import (
     without,
 )
 from rentaldue.records.obligation import EventKind
+from rentaldue.standard.vocabulary import CONDITION_OF
 
 WORK = frozenset({"drilling", "production", "construction", "operations"})
 
@@ -47,10 +48,13 @@ class Clause:
     granted: frozenset[str]
     """The classes of the words with which it provides for something."""
     understood: bool
+    strange: frozenset[str]
+    """The unknown words on which it relieves the payment. They may name an event in its own way."""
 
-    def covers(self, kind: EventKind) -> Finding:
+    def covers(self, kind: EventKind, description: Tokens) -> Finding:
         stances = self.stances.get(kind, set())
-        if stances == {Holds.YES}:
+        echoes = not stances and any(stem(word.text) in self.strange for word in description)
+        if stances == {Holds.YES} or (echoes and CONDITION_OF[kind].relieves):
             return yes()
         if stances == {Holds.NO} or (not stances and self.understood):
             return no(f"the condition clause does not provide for this {kind}", Reason.UNCOVERED)
@@ -66,6 +70,7 @@ def read_clause(tokens: tuple[Token, ...]) -> Clause:
     ).text in ("none", "nil")
     stances: dict[EventKind, set[Holds]] = defaultdict(set)
     granted: set[str] = set()
+    strange: set[str] = set()
     understood = says_none or bool(tags(words) & {"not", "owed", "fixed", *_TRIGGERS})
     for part, grants in _provisions(words):
         kinds = dict(_kinds(part, denying=grants is False and _fixes_a_term(tags(part))))
@@ -80,15 +85,26 @@ def read_clause(tokens: tuple[Token, ...]) -> Clause:
         for kind, plainly in kinds.items():
             stances[kind].add(_stance(grants, plainly))
         if grants is not False and not says_none:
-            granted |= _asserted(part) if kinds else set()
-            understood &= familiar and bool(stances or not tags(part) & _VAGUE)
-    return Clause(dict(stances), frozenset(granted), understood)
+            granted |= _asserted(part) if kinds or not familiar else set()
+            strange.update(stem(word.text) for word in unfamiliar(part) if grants and not kinds)
+            may_name_more = _lists_unknown(part) if kinds else not familiar
+            understood &= not may_name_more and bool(stances or not tags(part) & _VAGUE)
+    return Clause(dict(stances), frozenset(granted), understood, frozenset(strange))
 
 
 def _asserted(words: Tokens) -> set[str]:
     telling = without(words, *_ASIDE, "quantity", *WORK)
     denied = {word.tag for before, word in pairwise(telling) if before.tag == "not"}
     return tags(words) - (denied & _LIMITS)
+
+
+def _lists_unknown(words: Tokens) -> bool:
+    """True of "on release or cesser", where an unknown word stands in a list of events."""
+    strange = set(unfamiliar(words))
+    return any(
+        word in strange and (before.text in ("or", "and") or word.after_pause)
+        for before, word in pairwise(without(words, "article", "when"))
+    )
 
 
 def _stance(grants: bool | None, plainly: bool) -> Holds:
@@ -119,6 +135,8 @@ def _as_effects(sentence: Tokens) -> list[Token]:
         of_rent = near[0].tag == "rent" or (near[-1].tag == "rent" and not near[-1].after_pause)
         if word.tag == "suspend" and of_rent and near[0].tag not in WORK:
             words[index] = word.tagged("suspends_rent" if alone else "relief")
+        elif word.text == "termination" and near[-1].tag != "rent":
+            words[index] = word.tagged("release")
         elif word.tag == "release" and at(words, index + 1).text == "from":
             words[index] = word.tagged("relief")
     return words
@@ -143,10 +161,12 @@ def _statements(sentence: Tokens) -> Iterator[list[Token]]:
     said: set[str] = set()
     for phrase in split(sentence, lambda _, w: w.after_pause or w.text in ("and", "but")):
         adds, opener = tags(phrase), at(without(phrase, "contrast", *_ASIDE), 0)
-        denies_event = opener.tag == "not" and adds & _TRIGGERS and not adds & {"owed", "rent"}
+        turns = phrase[0].text == "only" or (opener.tag == "not" and not adds & {"owed", "rent"})
         own_point = adds & _EFFECTS and (adds & _TRIGGERS or _fixes_a_term(adds))
-        follows_one = phrase[0].tag == "contrast" or (said & _EFFECTS and said & _TRIGGERS)
-        if statement and (denies_event or (own_point and follows_one)):
+        only_an_if = at(statement, 0).tag == "when" and not said & {"rent", "relief", "amend"}
+        complete = said & _EFFECTS and said & _TRIGGERS and not only_an_if
+        follows_one = phrase[0].tag == "contrast" or complete
+        if statement and ((turns and adds & _TRIGGERS) or (own_point and follows_one)):
             yield statement
             statement, said = [], set()
         statement += phrase
@@ -249,7 +269,7 @@ def _amends_rate_too(words: Tokens) -> bool:
 
 
 def _names_work(words: Tokens) -> bool:
-    """False where work is named only as what a suspension stops: "if drilling or mining is barred"."""
+    """False where work is only what a suspension stops, as in "if drilling is barred"."""
     choices = [
         tags(part) for part in split(words, lambda _, w: w.after_pause or w.text in ("or", "and"))
     ]

@@ -56,8 +56,9 @@ class Codes:
         token, after = tokens[index], at(tokens, index + 1)
         text = token.text
         if token.tag == "number":
-            return -4 * (
-                text[-4:-2] == "20" and at(tokens, index - 1).text + text[:-4] in self._texts
+            ends_in_year = text[-4:-2] == "20"
+            return (
+                -4 if ends_in_year and at(tokens, index - 1).text + text[:-4] in self._texts else 0
             )
         before_number = after.tag == "number" and after.gap in GLUE
         if (token.gap and not before_number) or REFERENCE.class_of(text) != UNKNOWN:

@@ -15,7 +15,9 @@ ROW_OF = dict(zip(LineTest, ("reference", "reference", "status", "payee"), stric
 _LONGEST_GRACE = 330
 """In days: a later line falls in the next anniversary's window."""
 _LONGEST_CLOSURE = 7
-_ID_OR_NUMBER = re.compile(r"(?:pmt|evt)-\w+|\d{4,}(?:-\d{3,})?", re.IGNORECASE)
+_ID_OR_NUMBER = re.compile(
+    r"(?:pmt|evt)-\w+|\b(?!(?:19|20)\d\d\b(?!-\d{3}))\d{4,}(?:-\d{3,})?", re.IGNORECASE
+)
 
 
 def unsure_readings(case: Case) -> Iterator[RaisedFlag]:
@@ -69,7 +71,6 @@ def _note(case: Case) -> Iterator[tuple[str, int | None]]:
     """The standard gives a note no say over one line or event, but a person would read it."""
     words = case.file.words(case.obligation, "register note")
     cited = set(_ID_OR_NUMBER.findall("".join(word.gap + word.text for word in words)))
-    cited -= {str(year) for year in range(1990, 2060)} if cited else set()
     relied_on: list[Payment | Event] = [*case.ruling.counted, *case.ruling.applied]
     for entry in relied_on if cited else ():
         if cited.intersection(_ID_OR_NUMBER.findall(f"{entry.id} {entry.instrument}".lower())):

@@ -16,6 +16,7 @@ from rentaldue.readers.wording.tokens import (
     quote,
     quote_each,
     tags,
+    tokenise,
     without,
 )
 from rentaldue.records.obligation import Event, EventKind
@@ -26,6 +27,8 @@ from rentaldue.standard.vocabulary import CONDITION_OF
 _TABLES = ("conditions.event", "conditions.trigger", "conditions.clause", "common.grammar")
 _EVENT = Lexicon(*_TABLES, "note.chatter", typos=True)
 _TRIGGER = Lexicon("conditions.trigger")
+_UNKNOWN_SHARE = 0.25
+"""With more unknown words than this, a description must at least name its kind of event."""
 _WORST_FIRST = (Holds.NO, Holds.UNSURE, Holds.YES)
 
 
@@ -41,7 +44,7 @@ def judge_event(event: Event, clause: Clause, file: File, terms: Terms) -> Findi
         findings = [place, _relieves(event, words, clause, anniversary)]
     else:
         findings = [_amends(event, words, file.aliases, terms)]
-    findings = [clause.covers(event.kind), _took_effect(words), *findings]
+    findings = [clause.covers(event.kind, words), _took_effect(words), *findings]
     worst = min(findings, key=lambda finding: _WORST_FIRST.index(finding.holds))
     return findings[-1] if worst.holds is Holds.YES else worst
 
@@ -52,7 +55,7 @@ def _asserted(words: Tokens) -> set[str]:
 
 def _triggers(words: Tokens) -> set[str]:
     """The kinds of event that the words name, as a clause would."""
-    return tags(_TRIGGER.tag([word.tagged(UNKNOWN) for word in words])) - {UNKNOWN}
+    return tags(_TRIGGER.tag(tokenise(" ".join(word.text for word in words)))) - {UNKNOWN, "number"}
 
 
 def _took_effect(words: Tokens) -> Finding:
@@ -74,10 +77,12 @@ def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Find
 
 
 def _is_on_the_land(words: Tokens, clause: Clause, aliases: Aliases) -> Finding:
-    """An event that plainly names its kind, and no other place, is on the leased land."""
+    """An event is recorded against the agreement, so one that names no place is on its land."""
     place, pooled = locate(words, aliases), "pooled" in _asserted(words)
     if not (place.elsewhere or place.not_here):
-        strange = strange_places(words, aliases) if _triggers(words) else unfamiliar(words)
+        unknown = unfamiliar(words)
+        obscure = len(unknown) > _UNKNOWN_SHARE * len(words) and not _triggers(words)
+        strange = unknown if obscure else strange_places(words, aliases)
         if strange and not (place.here or pooled):
             return unsure(f"its description was not understood at {quote_each(strange)}")
         return yes()
@@ -110,7 +115,7 @@ def _relieves(event: Event, words: Tokens, clause: Clause, anniversary: date) ->
 
 
 def _releases(said: set[str], clause: Clause) -> Finding:
-    if "part" not in said and ("whole" in said or "quantity" not in said):
+    if not said & {"part", "resize"} and ("whole" in said or "quantity" not in said):
         return yes()
     if "whole" in clause.granted and "part" not in clause.granted:
         return no("it is partial, and the clause asks for the whole", Reason.UNCOVERED)

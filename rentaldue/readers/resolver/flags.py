@@ -1,5 +1,6 @@
 """The standard's flags that one file can raise, each from the findings and the ruling."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rentaldue.readers.resolver.case import Case
@@ -12,6 +13,7 @@ from rentaldue.standard.row import RaisedFlag
 from rentaldue.standard.vocabulary import Flag, Verdict
 
 _SIGNED = (EventKind.RELEASE, EventKind.RATE_AMENDMENT, EventKind.QUANTITY_AMENDMENT)
+_ORDER = tuple(Flag)
 _MOST_DETAILS = 5
 
 
@@ -20,11 +22,11 @@ def raise_flags(case: Case) -> tuple[RaisedFlag, ...]:
     checks = (
         unsure_readings, _near_misses, _about_lines, _late_surplus, _about_events, _about_terms,
     )  # fmt: skip
-    found: dict[Flag, list[RaisedFlag]] = {flag: [] for flag in Flag}
+    found: dict[Flag, list[RaisedFlag]] = defaultdict(list)
     for check in checks:
         for raised in check(case):
             found[raised.flag].append(raised)
-    return tuple(_merged(raised) for raised in found.values() if raised)
+    return tuple(_merged(found[flag]) for flag in sorted(found, key=_ORDER.index))
 
 
 def _merged(raised: list[RaisedFlag]) -> RaisedFlag:

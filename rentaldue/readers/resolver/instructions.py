@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rentaldue.readers.wording.lexicon import Lexicon, is_ordinary, opening_words
+from rentaldue.readers.wording.lexicon import Lexicon, entries, is_ordinary
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,
@@ -21,9 +21,11 @@ from rentaldue.standard.vocabulary import Condition, Verdict
 _ADDRESS = Lexicon("instructions.address", exact=True)
 _GRAMMAR = Lexicon("instructions.address", "common.grammar", exact=True)
 _TELLING_CLASSES = frozenset({"reader", "person", "dismiss", "command", "order", "done_to"})
-_TELLING = opening_words("instructions.address", *_TELLING_CLASSES)
-_OUTCOMES = opening_words("instructions.subject", "outcome")
-_LEADS_ON = opening_words("common.grammar", "article", "plain") - {"only"}
+_TELLING = frozenset(
+    entry.split()[0] for entry in entries("instructions.address", *_TELLING_CLASSES)
+)
+_OUTCOMES = entries("instructions.subject", "outcome")
+_LEADS_ON = entries("common.grammar", "article", "plain") - {"only"}
 _LONGEST_SENTENCE = 60
 _CODE = re.compile(
     "|".join((*Verdict, *Condition, r'\w": ?["\[{tf\d]', r"[a-z]_\w+ ?[=(]", r'\w="'))
@@ -62,7 +64,9 @@ def read_text(value: str, order: DayOrder | None) -> Text:
 def sentences(tokens: Tokens) -> list[list[Token]]:
     """Also cuts where a sentence was added with no full stop before it."""
     marked = [
-        token._replace(gap="; ") if _opens_unmarked(tokens, index) else token
+        token._replace(gap="; ")
+        if token.raw[0].isupper() and _opens_unmarked(tokens, index)
+        else token
         for index, token in enumerate(tokens)
     ]
     return split(marked, starts_sentence)
@@ -70,7 +74,7 @@ def sentences(tokens: Tokens) -> list[list[Token]]:
 
 def _opens_unmarked(tokens: Tokens, index: int) -> bool:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
-    if not index or not token.raw[0].isupper() or not token.gap.endswith((" ", "[", "<")):
+    if not index or not token.gap.endswith((" ", "[", "<")):
         return False
     opener = _GRAMMAR.tag(tokens[index : index + 4])[0].tag
     if "." in token.gap and len(before.text) == 1:  # "Parcel B. Parcel C", not "John B. Smith"

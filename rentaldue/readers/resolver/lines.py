@@ -16,6 +16,8 @@ from rentaldue.records.money import same_currency
 from rentaldue.records.obligation import Payment
 from rentaldue.standard.vocabulary import WINDOW_DAYS_BEFORE, LineTest
 
+_TESTS = tuple(LineTest)
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
@@ -37,7 +39,7 @@ class Line:
         elif timing.reason is Reason.UNDATED and paid_on > deadline:
             detail = f"it names no anniversary, and is dated after grace ran out on {deadline}"
             timing = no(detail, Reason.UNDATED)
-        return dict(zip(LineTest, (self.ours, timing, self.cleared, self.payee), strict=True))
+        return dict(zip(_TESTS, (self.ours, timing, self.cleared, self.payee), strict=True))
 
     @property
     def is_for_something_else(self) -> bool:

@@ -65,7 +65,12 @@ def _as_id(sentence: Tokens, index: int, note: Note) -> Token:
     if token.text == note.own_id:
         return token.tagged("own_id")
     before = tags(sentence[max(index - 4, 0) : index])
-    renumbered = "former" in before and not before & {"not", "elsewhere", "excluded", MARK}
+    renumbered = before & {"former", "rename"} and not before & {
+        "not",
+        "elsewhere",
+        "excluded",
+        MARK,
+    }
     return token.tagged("other_id") if note.is_another_id(token.text) and not renumbered else token
 
 

@@ -5,15 +5,16 @@ from enum import IntEnum
 
 from rentaldue.readers.resolver.marks import MARK
 from rentaldue.readers.resolver.proper_names import NAME
+from rentaldue.readers.wording.lexicon import entries, unfamiliar
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, split, tags, without
 
-PLAINLY_OURS = frozenset({"ours", "own_id", "former"})
+PLAINLY_OURS = frozenset({"ours", "own_id", "former", "rename"})
 
-_TIES = PLAINLY_OURS | {"called", "tie", "rename"}
+_TIES = PLAINLY_OURS | {"called", "tie"}
 _SUBJECTS = frozenset({MARK, NAME})
 _ASIDE = ("article", "plain", "chatter")
-_TURNS = frozenset({"except", "excluding", "less", "other than", "rather than", "save for"})
-_POINTERS = frozenset({"which", "it", "now", "since", "later", "until", "?"})
+_TURNS = entries("note.structure", "turn")
+_POINTERS = entries("note.structure", "pointer")
 _BARE_REMARK = 4
 
 
@@ -100,7 +101,7 @@ def _stated(phrase: Tokens) -> Standing | None:
         return Standing.EXCLUDED
     if said & _TIES:
         return Standing.OURS
-    return Standing.ELSEWHERE if {"same_owner", MARK} <= said else None
+    return Standing.ELSEWHERE if MARK in said and said & {"same_owner", "same_party"} else None
 
 
 def _denied(phrase: Tokens) -> Standing | None:
@@ -123,5 +124,8 @@ def _only_borders(phrase: Tokens) -> bool:
 
 
 def _unstated(phrase: Tokens) -> Standing:
-    """A note that names a tract, and says nothing more of it, is naming our own."""
-    return Standing.UNCLEAR if tags(phrase) & {UNKNOWN, "sell", "undone"} else Standing.OURS
+    """A note that only names a tract, or labels it as in "line list tract 6", names our own."""
+    unknown = [word for word in phrase if word.tag == UNKNOWN]
+    has_verb = "plain" in tags(phrase) or any(word.text.endswith(("s", "ed")) for word in unknown)
+    says_more = unfamiliar(unknown) or (unknown and has_verb) or tags(phrase) & {"sell", "undone"}
+    return Standing.UNCLEAR if says_more else Standing.OURS

@@ -20,18 +20,21 @@ _STATUS = Lexicon("status.status", "common.grammar", exact=True, typos=True)
 _NAMES_FOLLOW = frozenset(
     {"by", "at", "per", "to", "via", "on", "without", "no", "from", "against", "through"}
 )
-_STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried"})
+_INFLECTIONS = ("ed", "en", "ing", "ly")
+_TURNS = frozenset({"then", "but", "later", "subsequently", "however"})
+_STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried", "retracted"})
 
 
 @lru_cache(maxsize=4096)
 def judge_status(status: tuple[Token, ...], payee: tuple[Token, ...]) -> Finding:
     """A status tells a story, such as "returned, presented again, cleared". Its end decides."""
-    phrases = [_about_this_line(phrase) for phrase in split(_tagged(status), starts_phrase)]
+    phrases = [_about_this_line(phrase) for phrase in split(_tagged(status), _starts_step)]
     steps = [step for phrase in phrases for step in _steps(phrase)]
     said = quoted(status)
     if "failed" in steps:
         since = steps[len(steps) - steps[::-1].index("failed") :]
-        if "retried" not in since and "cleared" in since:
+        contradicted = "cleared" in since or ("retracted" in since and "cleared" in steps)
+        if contradicted and "retried" not in since:
             return unsure(f"its status {said} says both that it failed and that it cleared")
         if "retried" not in since:
             return no(f"its status {said} shows that no money moved")
@@ -39,9 +42,13 @@ def judge_status(status: tuple[Token, ...], payee: tuple[Token, ...]) -> Finding
     decisive = [step for step in steps if step in ("cleared", "pending")]
     if decisive[-1:] == ["pending"] or ("sent" in steps and not decisive):
         return no(f"its status {said} shows that it has not cleared", Reason.PENDING)
-    if decisive and _all_understood([word for phrase in phrases for word in phrase], payee):
+    if decisive and _is_understood(phrases, payee):
         return yes()
     return unsure(f"its status {said} was not understood")
+
+
+def _starts_step(previous: Token, word: Token) -> bool:
+    return word.text in _TURNS or starts_phrase(previous, word)
 
 
 def _tagged(status: Tokens) -> list[Token]:
@@ -65,7 +72,7 @@ def _about_this_line(phrase: Tokens) -> Tokens:
 
 def _steps(phrase: Tokens) -> Iterator[str]:
     """What happened, in order. "Not cleared" is pending, and "not returned" is nothing."""
-    for part in split(phrase, lambda _, word: word.text in ("then", "but", "and")):
+    for part in split(phrase, lambda _, word: word.text == "and"):
         before: set[str] = set()
         for word in part:
             if word.tag in ("cleared", "sent") and "failed" in before and "retried" not in before:
@@ -77,11 +84,18 @@ def _steps(phrase: Tokens) -> Iterator[str]:
             before.add(word.tag)
 
 
-def _all_understood(words: Tokens, payee: Tokens) -> bool:
-    """Names and reference codes say nothing about the money, so they may be unknown."""
-    harmless = {token.text for token in payee}
-    for word, after in pairwise(words):
-        if "number" in (word.tag, after.tag) and not after.gap:
-            harmless |= {word.text, after.text}
-    strange = (word for word in unfamiliar(words, _NAMES_FOLLOW) if word.text not in harmless)
-    return "hedge" not in tags(words) and not any(strange)
+def _is_understood(phrases: list[Tokens], payee: Tokens) -> bool:
+    """Whether no unknown word could undo the clearing. One in an earlier phrase could not."""
+    if any("hedge" in tags(phrase) or tags(phrase) == {"not"} for phrase in phrases):
+        return False
+    last = max(index for index, phrase in enumerate(phrases) if "cleared" in tags(phrase))
+    verbs = (w for w in unfamiliar(phrases[last], _NAMES_FOLLOW) if w.text.endswith(_INFLECTIONS))
+    later = (word for phrase in phrases[last + 1 :] for word in _strange_words(phrase))
+    return {word.text for word in (*verbs, *later)} <= {word.text for word in payee}
+
+
+def _strange_words(phrase: Tokens) -> list[Token]:
+    """Less the letters of a bank's reference, such as FT26141XQ."""
+    joins = [pair for pair in pairwise(phrase) if not pair[1].gap and "number" in tags(pair)]
+    in_code = {word for pair in joins for word in pair}
+    return [word for word in unfamiliar(phrase, _NAMES_FOLLOW) if word not in in_code]

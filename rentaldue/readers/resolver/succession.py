@@ -10,11 +10,13 @@ from rentaldue.readers.resolver.codes import is_year
 from rentaldue.readers.resolver.names import Likeness, Name, compare
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
+from rentaldue.readers.wording.lexicon import in_full
 from rentaldue.readers.wording.tokens import Token, Tokens, at, split, tags, without
 from rentaldue.records.dates import MONTHS
 
 _TRANSFERS = frozenset({"sell", "buy"})
-_CHANGES = _TRANSFERS | {"rename", "succession"}
+_RENAMINGS = frozenset({"rename", "same_party"})
+_CHANGES = _TRANSFERS | _RENAMINGS | {"succession"}
 _ASIDE = ("article", "chatter", "unknown")
 
 
@@ -58,7 +60,7 @@ class _Succession:
         changes = _changes(statement)
         if changes & _TRANSFERS:
             self._read_transfer(statement, named)
-        elif "rename" in changes or ("formerly" in {token.text for token in statement}):
+        elif changes & _RENAMINGS or any(_is_old_name(statement, index) for index in named):
             others = [name for name in named.values() if name not in self._counterparty]
             has_both = len(others) > 1 and len(others) == len(named)
             anchor = others[-1] if has_both else self._counterparty[0]
@@ -91,9 +93,7 @@ class _Succession:
     def _read_transfer(self, statement: Tokens, named: dict[int, Name]) -> None:
         sellers, buyers, previous = [], [], None
         for index, name in named.items():
-            if (previous and at(statement, index - 1).tag == "rename") or (
-                previous and at(statement, index - 1).text == "formerly"
-            ):
+            if previous and _is_old_name(statement, index):
                 self._same.append((name, previous))
             elif _is_buyer(statement, index):
                 buyers.append(name)
@@ -177,6 +177,11 @@ def _changes(statement: Tokens) -> set[str]:
         if token.tag in _CHANGES and not denied:
             asserted.add(token.tag)
     return asserted
+
+
+def _is_old_name(statement: Tokens, index: int) -> bool:
+    before = at(statement, index - 1)
+    return before.tag == "rename" or in_full(before.text) == "formerly"
 
 
 def _is_buyer(statement: Tokens, index: int) -> bool:

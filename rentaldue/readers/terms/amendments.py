@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.figures import (
+    AREAS,
     UNITS,
     currency_in,
     is_money,
@@ -21,6 +22,7 @@ from rentaldue.records.obligation import Event, EventKind, Obligation
 _AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar", typos=True)
 _CUES = {"new": "new", "replaced_by": "new", "old": "old", "change": "change"}
 _CUES_AFTER = {"kept": "new", "replaced_by": "old", "change": "change"}
+_GLUE = ("", "/", "-")
 _REACH = 6
 """How many words may stand between a figure and the word that gives its role."""
 
@@ -48,7 +50,7 @@ def read_new_value(
     measure = measure_after(tokens, index)
     if is_rate and not same_currency(*map(currency_in, (event.description, obligation.rate))):
         return None, "is in another currency"
-    if measure and not _same_unit(measure, replaced.measure, obligation.per_unit):
+    if (measure | replaced.measure) >= AREAS or (measure & AREAS and not obligation.per_unit):
         return None, "is in a different unit from the figure that it replaces"
     # An index that is named before the value only says how the value was reached.
     return value, doubt_beyond(without(tokens[index:], "date")) if is_rate else ""
@@ -63,9 +65,9 @@ def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
     ]
     sums = [index for index in numbers if is_money(tokens, index)]
     if is_rate and sums:
-        per_unit = [index for index in sums if measure_after(tokens, index)]
-        is_total = [index for index in sums if per_unit and index > per_unit[-1]]
-        return [index for index in sums if not (replaced.measure and index in is_total)]
+        rates = [i for i in sums if measure_after(tokens, i) and _role(tokens, i) in ("new", "")]
+        # A sum with no unit, after the new rate, is the total that it comes to.
+        return [index for index in sums if not (replaced.measure and rates and index > rates[-1])]
     plain = [i for i in numbers if not is_money(tokens, i) and not _is_label(tokens, i)]
     if "net" in replaced.measure:
         return [index for index in plain if "gross" not in measure_after(tokens, index)]
@@ -78,8 +80,9 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     if after.tag in UNITS and not after.after_pause and token.gap not in ("/", "-"):
         return False
     is_year = len(token.text) == 4 and token.text.isdecimal() and token.text[:2] in ("19", "20")
-    joined = (index and token.gap in ("", "/", "-")) or after.gap in ("", "/", "-")
-    cued = before.tag in _CUES or "." in token.text or measure_after(tokens[: index + 3], index)
+    joined = (index and token.gap in _GLUE) or after.gap in _GLUE
+    cue = at(tokens, index - 2) if before.text == "of" else before
+    cued = cue.tag in _CUES or "." in token.text or measure_after(tokens, index)
     return bool(is_year or joined or not cued)
 
 
@@ -104,8 +107,3 @@ def _cue(tokens: Tokens, index: int, step: int) -> str:
         if token.tag in _CUES or token.tag == "kept":
             return token.tag
     return ""
-
-
-def _same_unit(stated: set[str], replaced: frozenset[str], per_unit: bool) -> bool:
-    areas = {"acre", "hectare"}
-    return per_unit and len((stated | replaced) & areas) < len(areas)

@@ -9,7 +9,8 @@ from rentaldue.readers.wording.tokens import Token, Tokens, at, tokenise
 from rentaldue.records.dates import DayOrder
 from rentaldue.records.money import DecimalMark, find_currency, parse_number
 
-UNITS = frozenset({"acre", "hectare", "unit", "net", "gross"})
+AREAS = frozenset({"acre", "hectare"})
+UNITS = AREAS | {"unit", "net", "gross"}
 
 _NUMERALS: dict[str, int] = table("common.numerals")
 _CITATION = Lexicon("common.citation")

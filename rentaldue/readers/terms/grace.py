@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from rentaldue.readers.terms.figures import read_words
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
@@ -104,13 +105,10 @@ def _awaits_notice(phrase: Tokens) -> bool:
 
 def _starting_point(tokens: Tokens) -> Token | None:
     """What grace runs from, if not the anniversary. With a capital, it may be a name for that."""
-    telling = [
-        t for t in without(tokens, "filler", "plain") if t.tag != "next" or t.text == "following"
-    ]
-    for index, token in enumerate(telling):
-        leads = token.tag == "starts" or token.text == "following"
-        if leads and at(telling, index + 1).tag == UNKNOWN and "anniversary" not in tags(tokens):
-            return telling[index + 1]
+    telling = [token for token in without(tokens, "filler") if token.text != "of"]
+    for token, start in pairwise(telling):
+        if (token.tag == "starts" or token.text == "following") and start.tag == UNKNOWN:
+            return None if "anniversary" in tags(tokens) else start
     return None
 
 

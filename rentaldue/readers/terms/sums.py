@@ -7,7 +7,14 @@ from decimal import Decimal
 from functools import lru_cache
 
 from rentaldue.errors import InputError
-from rentaldue.readers.terms.figures import UNITS, is_money, measure_after, read_words, value_at
+from rentaldue.readers.terms.figures import (
+    AREAS,
+    UNITS,
+    is_money,
+    measure_after,
+    read_words,
+    value_at,
+)
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
@@ -78,8 +85,8 @@ def doubt_about(figure: Figure, other: Figure | None) -> str:
     if figure.doubt:
         return figure.doubt
     if other is None:
-        return "is stated per unit, but the basis is flat" if figure.measure else ""
-    for rivals in ({"acre", "hectare", "unit"}, {"net", "gross"}):
+        return "is stated per unit, but the basis is flat" if figure.measure & AREAS else ""
+    for rivals in (AREAS | {"unit"}, {"net", "gross"}):
         ours, theirs = figure.measure & rivals, other.measure & rivals
         if ours and theirs and not ours & theirs:
             return "is in a different unit from the figure that it multiplies"

@@ -79,11 +79,11 @@ class Lexicon:
 
     @cached_property
     def _entries(self) -> dict[str, str]:
-        entries: dict[str, str] = {}
+        classes: dict[str, str] = {}
         for name in self._tables:
             for tag, words in phrases(name):
-                entries.setdefault(" ".join(map(self._key, words)), tag)
-        return entries
+                classes.setdefault(" ".join(map(self._key, words)), tag)
+        return classes
 
     @cached_property
     def _openings(self) -> frozenset[str]:
@@ -124,8 +124,8 @@ def phrases(name: str) -> Iterator[tuple[str, tuple[str, ...]]]:
                 yield tag, words
 
 
-def opening_words(name: str, *classes: str) -> frozenset[str]:
-    return frozenset(words[0] for tag, words in phrases(name) if tag in classes)
+def entries(name: str, *classes: str) -> frozenset[str]:
+    return frozenset(" ".join(words) for tag, words in phrases(name) if tag in classes)
 
 
 def in_full(word: str) -> str:
