@@ -56,7 +56,7 @@ def export(
 def import_results(
     files: Annotated[list[Path], Parameter(name=["FILE", "--file"])],
     *,
-    run_id: str = "",
+    run_id: Annotated[str, Parameter(show_default=False)] = "",
     as_json: AsJson = False,
 ) -> None:
     """Turn a provider's result files, in any order and with any gaps, into an ordinary run.

@@ -37,8 +37,8 @@ def add_second_opinions(
     results = consultant.consult(list(wanted.values()), settings.eval_workers)
     new = consultant.log.replies[earlier:]
     say(
-        f"Put {len(wanted)} of {len(pairs)} files to {setup.endpoint.model}: {len(new)} new calls, "
-        f"{format_usd(total_usd(reply.usd for reply in new))} spent."
+        f"Put {len(wanted)} of {len(pairs)} files to {setup.endpoint.model}. "
+        f"New calls: {len(new)}. Spent now: {format_usd(total_usd(reply.usd for reply in new))}."
     )
     opinions = [SecondOpinion(row, None) for _, row in pairs]
     for at, result in zip(wanted, results, strict=True):
