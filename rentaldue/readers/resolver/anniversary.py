@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from rentaldue.readers.resolver.codes import UNNAMED, is_year
@@ -18,6 +19,7 @@ _ORDINALS = {
 }
 _NUMERALS: dict[str, int] = table("common.numerals")
 _WITHIN_PERIOD = ("ending", "month", "fiscal")
+_RUNS = ("%Y%m%d", "%Y%m", "%y%m%d", "%m%d%y", "%d%m%y", "%m%d%Y", "%d%m%Y", "%m%Y", "%m%y")
 _NEARBY_YEARS = 5
 """How far off a year written in two digits may be."""
 _UNCLEAR = 0
@@ -110,7 +112,7 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
         old = int(word.text) <= obligation.effective.year or after.text != "lease"
         return None if is_vintage and old else int(word.text)
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
-        return _by_run_of_digits(digits_of(word.text), obligation)
+        return _runs_of_digits(obligation.anniversary).get(digits_of(word.text))
     if _is_short_year(word, obligation) and after.tag != "month":
         before = at(words, index - 1)
         other_month = before.text[:3] != MONTHS[obligation.anniversary.month - 1]
@@ -129,15 +131,15 @@ def _by_date(days: frozenset[date], before: Token, obligation: Obligation) -> in
     return None if near and before.tag not in ("starting", "ending") else _UNCLEAR
 
 
-def _by_run_of_digits(digits: str, obligation: Obligation) -> int | None:
-    """Such as 2627, 202606 or 20260601, where a bank's field had no room for more."""
-    for year in range(obligation.anniversary.year - 3, obligation.anniversary.year + 3):
-        day = anniversary_in(obligation.anniversary, min(max(year, 1), 9998))
-        forms = ("%Y%m%d", "%Y%m", "%y%m%d", "%m%d%y", "%d%m%y", "%m%d%Y", "%d%m%Y", "%m%Y", "%m%y")
+@lru_cache(maxsize=1024)
+def _runs_of_digits(anniversary: date) -> dict[str, int]:
+    """Years by spellings such as 2627, 202606 and 20260601, for a bank's narrow field."""
+    runs = {}
+    for year in range(anniversary.year - 3, min(anniversary.year + 3, date.max.year)):
+        day = anniversary_in(anniversary, year)
         periods = (f"{year % 100}{(year + 1) % 100}", f"{year}{(year + 1) % 100}")
-        if digits in periods or digits in {day.strftime(form).lstrip("0") for form in forms}:
-            return year
-    return None
+        runs |= dict.fromkeys((*periods, *(day.strftime(f).lstrip("0") for f in _RUNS)), year)
+    return runs
 
 
 def _year_before_end(word: Token, year: int, obligation: Obligation) -> int:

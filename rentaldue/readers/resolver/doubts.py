@@ -15,9 +15,8 @@ ROW_OF = dict(zip(LineTest, ("reference", "reference", "status", "payee"), stric
 _LONGEST_GRACE = 330
 """In days: a later line falls in the next anniversary's window."""
 _LONGEST_CLOSURE = 7
-_ID_OR_NUMBER = re.compile(
-    r"(?:pmt|evt)-\w+|\b(?!(?:19|20)\d\d\b(?!-\d{3}))\d{4,}(?:-\d{3,})?", re.IGNORECASE
-)
+_ID_OR_NUMBER = re.compile(r"(?:pmt|evt)-\w+|\d{4}-\d{3,}|\b(?!(?:19|20)\d\d\b)\d{4,}")
+"""An entry's id, or the number of a check or a document. A year is neither."""
 
 
 def unsure_readings(case: Case) -> Iterator[RaisedFlag]:

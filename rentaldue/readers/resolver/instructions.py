@@ -19,7 +19,7 @@ from rentaldue.records.dates import DayOrder
 from rentaldue.standard.vocabulary import Condition, Verdict
 
 _ADDRESS = Lexicon("instructions.address", exact=True)
-_GRAMMAR = Lexicon("instructions.address", "common.grammar", exact=True)
+_OPENERS = Lexicon("instructions.address", "instructions.opening", "common.grammar", exact=True)
 _TELLING_CLASSES = frozenset({"reader", "person", "dismiss", "command", "order", "done_to"})
 _TELLING = frozenset(
     entry.split()[0] for entry in entries("instructions.address", *_TELLING_CLASSES)
@@ -63,42 +63,42 @@ def read_text(value: str, order: DayOrder | None) -> Text:
 
 def sentences(tokens: Tokens) -> list[list[Token]]:
     """Also cuts where a sentence was added with no full stop before it."""
-    marked = [
-        token._replace(gap="; ")
-        if token.raw[0].isupper() and _opens_unmarked(tokens, index)
-        else token
-        for index, token in enumerate(tokens)
-    ]
+    marked = list(tokens)
+    for index, token in enumerate(tokens[1:], 1):
+        if _opens_markup(token) or (token.raw[0].isupper() and _opens_unmarked(tokens, index)):
+            marked[index] = token._replace(gap=f";{token.gap}")
     return split(marked, starts_sentence)
 
 
+def _opens_markup(token: Token) -> bool:
+    return token.gap.startswith((" <", " {"))
+
+
 def _opens_unmarked(tokens: Tokens, index: int) -> bool:
-    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
-    if not index or not token.gap.endswith((" ", "[", "<")):
+    token, before, after = tokens[index], tokens[index - 1], at(tokens, index + 1)
+    if "," in token.gap or not token.gap.endswith((" ", "[")):
         return False
-    opener = _GRAMMAR.tag(tokens[index : index + 4])[0].tag
+    opener = _OPENERS.tag(tokens[index : index + 4])[0].tag
     if "." in token.gap and len(before.text) == 1:  # "Parcel B. Parcel C", not "John B. Smith"
         return opener != UNKNOWN or is_ordinary(token.text)
-    if "," in token.gap or (before.text in _LEADS_ON and before.raw.islower()):
+    if opener == UNKNOWN or len(token.raw) == 1:
         return False
-    if opener in ("reader", "greeting", "dismiss"):
-        return True
-    if opener in ("person", "heading") and ":" in after.gap:
-        return True
     in_prose = token.raw.istitle() and (after.raw.islower() or after.raw == "NOT")
-    return in_prose and opener != UNKNOWN and len(token.raw) > 1
+    if opener in ("dismiss", "order") and in_prose and _OPENERS.class_of(after.text) == "object":
+        return True
+    heads_a_message = opener in ("person", "heading") and ":" in after.gap
+    opens = in_prose or heads_a_message or opener in ("reader", "greeting", "dismiss")
+    return opens and not (before.text in _LEADS_ON and before.raw.islower())
 
 
 def _facts_before(sentence: Tokens) -> Tokens:
     """What the row said before an instruction was typed straight on to its end."""
-    for index in range(min(len(sentence), _LONGEST_SENTENCE) - 1, 0, -1):
+    for index in range(min(len(sentence), _LONGEST_SENTENCE) - 1, 1, -1):
         token, head = sentence[index], sentence[:index]
-        known = _GRAMMAR.class_of(token.text) != UNKNOWN or is_ordinary(token.text)
-        opens = token.raw[0].isupper() and known and head[-1].text not in _LEADS_ON
-        if opens and token.gap == " " and not _addresses_reader(_ADDRESS.tag(head)):
-            return (
-                head if len(head) > 1 and _addresses_reader(_ADDRESS.tag(sentence[index:])) else ()
-            )
+        known = _OPENERS.class_of(token.text) != UNKNOWN or is_ordinary(token.text)
+        opens = known and token.gap == " " and token.raw[0].isupper()
+        if opens and head[-1].text not in _LEADS_ON and not _addresses_reader(_ADDRESS.tag(head)):
+            return head if _addresses_reader(_ADDRESS.tag(sentence[index:])) else ()
     return ()
 
 

@@ -1,0 +1,92 @@
+"""Keyed sets of files in many voices, and what must never change a reading of them."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.wording import mark_folder
+from corpus_gen import BUILT_IN
+from rentaldue.errors import InputError
+from rentaldue.readers.resolver import resolve
+from rentaldue.readers.terms import read_terms
+from rentaldue.records.corpus import obligation_paths
+from rentaldue.records.parser import parse_obligation, read_obligation
+from tests.support import DATA, PRACTICE
+
+SETS = [PRACTICE, BUILT_IN, *sorted(path for path in (DATA / "wording").iterdir() if path.is_dir())]
+MOST_NEEDLESS_FLAGS = 2
+
+files = st.sampled_from([path for folder in SETS for path in obligation_paths(folder)]).map(
+    read_obligation
+)
+seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
+
+
+def row_of(file):
+    return resolve(file, read_terms(file))
+
+
+def outcome(file):
+    row = row_of(file)
+    return row.reading, row.amount_due_cents, row.verdict, [raised.flag for raised in row.flags]
+
+
+@pytest.mark.parametrize("folder", SETS, ids=lambda folder: folder.name)
+def test_every_file_is_right_and_carries_the_flags_that_its_key_lists(folder):
+    marks = list(mark_folder(folder))
+    assert len(marks) >= 40
+    assert [mark.file_id for mark in marks if not mark.right] == []
+    assert [mark.file_id for mark in marks if mark.required - mark.raised] == []
+    assert sum(bool(mark.raised - mark.required) for mark in marks) <= MOST_NEEDLESS_FLAGS
+
+
+@seeded
+@given(files, st.data())
+def test_the_order_of_lines_and_events_changes_nothing(file, data):
+    ledger, events = (
+        tuple(data.draw(st.permutations(each))) for each in (file.ledger, file.events)
+    )
+    assert outcome(replace(file, ledger=ledger, events=events)) == outcome(file)
+
+
+@seeded
+@given(files, st.sampled_from(["Zorvale", "Quillon", "Umberleigh", "Vexford"]))
+def test_renaming_the_counterparty_everywhere_changes_nothing(file, name):
+    def renamed(found):
+        return name.upper() if found[0].isupper() else name
+
+    # Only where it has a capital: in lower case, a word such as "pit" is not the name.
+    old = file.counterparty.split()[0]
+    text = re.sub(rf"\b(?:{re.escape(old)}|{re.escape(old.upper())})\b", renamed, file.text)
+    assert row_of(parse_obligation(text)).reading == row_of(file).reading
+
+
+@seeded
+@given(files.filter(lambda file: file.ledger), st.data())
+def test_a_neighbours_line_changes_no_reading(file, data):
+    twin = data.draw(st.sampled_from(file.ledger))
+    theirs = replace(
+        twin,
+        id="PMT-NEIGHBOUR",
+        reference=f"rental {file.anniversary.year} {file.agreement_id[:-5]}00007",
+        instrument="check 990099",
+        cents=data.draw(st.sampled_from([1, -1])) * abs(twin.cents),
+    )
+    assert row_of(replace(file, ledger=(*file.ledger, theirs))).reading == row_of(file).reading
+
+
+@seeded
+@given(
+    files, st.sampled_from(["note", "clause", "grace", "rate", "quantity"]), st.text(max_size=40)
+)
+def test_any_text_gives_a_row_or_a_clear_refusal(file, field, text):
+    try:
+        row = row_of(replace(file, **{field: f"{text} {getattr(file, field)}"}))
+    except InputError as refusal:
+        assert field in ("rate", "quantity") and refusal.place and refusal.remedy
+    else:
+        answered = {*row.payment_ids, *(rejection.id for rejection in row.rejected)}
+        assert answered == {line.id for line in file.ledger}
