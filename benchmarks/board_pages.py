@@ -38,6 +38,8 @@ def running_board(*options: object) -> Iterator[str]:
 
 
 def pages(client: httpx.Client, files: int) -> dict[str, str]:
+    """Finding the links views the list, the runs and one run before they are timed."""
+
     def first_link(page: str, pattern: str) -> str:
         return str(re.findall(f'href="({pattern})"', client.get(page).text)[0])
 

@@ -14,7 +14,9 @@ LEDGER = ".rentaldue-board.jsonl"
 
 def require_ours(out: Path) -> set[Path]:
     """The files of an earlier export. Refuses any other folder that is not empty."""
-    if out.exists() and not (out / LEDGER).is_file() and (not out.is_dir() or any(out.iterdir())):
+    with writing(out):
+        in_use = out.exists() and (not out.is_dir() or any(out.iterdir()))
+    if in_use and not (out / LEDGER).is_file():
         cause = "exists, and is neither an empty folder nor an earlier export"
         raise InputError(cause, "Name a new or empty folder with --export.", str(out))
     named = (out / str(line.get("file")) for line in read_log(out / LEDGER))

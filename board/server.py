@@ -41,10 +41,13 @@ def build_app(site: Site) -> ASGIApp:
 
 def listen(port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port))
+        listener = socket.create_server((HOST, port))
     except OSError as error:
         cause = f"cannot listen on port {port}: {os.strerror(error.errno or 0)}"
         raise InputError(cause, "Stop what is using it, or choose another with --port.") from error
+    # asyncio sets this only on sockets of its own making, and without it a page can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def new_server(site: Site) -> uvicorn.Server:

@@ -1,5 +1,6 @@
 import posixpath
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,10 +8,10 @@ import sys
 import httpx
 import pytest
 
-from board.export import LEDGER
+from board.export import LEDGER, require_ours
 from board.server import listen
 from tests.board.serving import text, write_files
-from tests.support import obligation_text, run
+from tests.support import DATA, obligation_text, run
 
 
 @pytest.fixture
@@ -82,6 +83,11 @@ def test_a_new_export_replaces_only_what_the_last_one_wrote(capsys, leases, tmp_
     assert run(capsys, "board", "--corpus", leases, "--export", site).code == 0
     assert [path.name for path in site.glob("obligations/*")] == ["A.html"]
     assert (site / "CNAME").read_text() == "mine" and (leases / "a.txt").exists()
+
+
+def test_a_ledger_in_the_first_format_still_opens(tmp_path):
+    shutil.copy(DATA / "formats" / "board-export.jsonl", tmp_path / LEDGER)
+    assert require_ours(tmp_path) == {tmp_path / "index.html", tmp_path / "obligations" / "A.html"}
 
 
 def test_an_export_stops_at_a_file_of_the_users_with_a_pages_name(capsys, leases, tmp_path):
