@@ -44,11 +44,16 @@ def judge_anniversary(reference: Tokens, obligation: Obligation) -> Finding:
 
 
 def _telling_words(reference: Tokens) -> list[Token]:
-    words = [
-        word.tagged("ordinal") if word.text in _ORDINALS or after.tag == "nth" else word
-        for word, after in pairwise((*_TIME.tag(reference), EDGE))
-    ]
+    words = [_retagged(word, after) for word, after in pairwise((*_TIME.tag(reference), EDGE))]
     return without(words, "nth", "between")
+
+
+def _retagged(word: Token, after: Token) -> Token:
+    if word.text in _ORDINALS or after.tag == "nth":
+        return word.tagged("ordinal")
+    if len(word.text) <= 2 and word.tag == "number" and after.gap == "/" and is_year(after):
+        return word.tagged("month")  # 11/2026
+    return word
 
 
 def _listed(years: set[int]) -> str:
@@ -59,22 +64,28 @@ def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
     """The year of each anniversary that is named. The end of a period names none."""
     period_open = False
     for index, word in enumerate(words):
-        before = at(words, index - 1)
-        before = at(words, index - 2) if before.tag == "month" else before
-        year = _by_number(words, index, obligation)
-        if year is None and before.tag != "aside":
-            year = _by_calendar(words, index, obligation)
-            opener = words[index - 1] if at(words, index - 1).tag == "month" else word
-            closes = before.tag == "ending" or opener.gap.strip() in ("-", "/", "—")
-            if year is not None and closes and period_open:
-                year = None
-            elif year and before.tag == "ending":
-                year = _year_before_end(word, year, obligation)
-            period_open = year is not None or (period_open and word.tag in _WITHIN_PERIOD)
         if word.tag == "another":
-            year = _UNCLEAR
-        if year is not None:
+            yield _UNCLEAR
+        elif (year := _by_number(words, index, obligation)) is not None:
             yield year
+        elif (year := _by_calendar(words, index, obligation)) is None:
+            period_open &= word.tag in _WITHIN_PERIOD
+        else:
+            start = index - (at(words, index - 1).tag == "month")
+            is_end = at(words, start - 1).tag == "ending"
+            closes = period_open and (is_end or words[start].gap.strip() in ("-", "/", "—"))
+            if not closes and not _is_aside(words, start, index):
+                yield _year_before_end(word, year, obligation) if year and is_end else year
+            period_open = not closes
+
+
+def _is_aside(words: Tokens, start: int, last: int) -> bool:
+    """True of "paid 2026-05-20" and "not 2025", but not of "returned 2025 rent"."""
+    before, after = at(words, start - 1), at(words, last + 1)
+    names_rent = (
+        is_year(words[last]) and after.tag in ("rent", "yearly", "paper") and before.text != "not"
+    )
+    return before.tag == "aside" and not words[start].after_pause and not names_rent
 
 
 def _by_number(words: Tokens, index: int, obligation: Obligation) -> int | None:
@@ -98,7 +109,7 @@ def _by_number(words: Tokens, index: int, obligation: Obligation) -> int | None:
 
 
 def _number(word: Token) -> int | None:
-    if word.text.isdecimal():
+    if word.text.isdecimal() and word.tag != "month":
         return int(word.text) if len(word.text) <= 2 else None
     return _ORDINALS.get(word.text) or _NUMERALS.get(word.text)
 
@@ -108,9 +119,10 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
     if word.days:
         return _by_date(word.days, at(words, index - 1), obligation)
     if is_year(word):
-        is_vintage = after.text in ("lease", "agreement", "amendment", "deed", "assignment", "rate")
-        old = int(word.text) <= obligation.effective.year or after.text != "lease"
-        return None if is_vintage and old else int(word.text)
+        year = int(word.text)
+        dates_a_paper = after.tag == "paper" and year <= obligation.effective.year
+        dates_a_rate = after.text in ("rate", "amendment") and year < obligation.anniversary.year
+        return None if (dates_a_paper or dates_a_rate) and not after.after_pause else year
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
         return _runs_of_digits(obligation.anniversary).get(digits_of(word.text))
     if _is_short_year(word, obligation) and after.tag != "month":
@@ -134,7 +146,7 @@ def _by_date(days: frozenset[date], before: Token, obligation: Obligation) -> in
 @lru_cache(maxsize=1024)
 def _runs_of_digits(anniversary: date) -> dict[str, int]:
     """Years by spellings such as 2627, 202606 and 20260601, for a bank's narrow field."""
-    runs = {}
+    runs: dict[str, int] = {}
     for year in range(anniversary.year - 3, min(anniversary.year + 3, date.max.year)):
         day = anniversary_in(anniversary, year)
         periods = (f"{year % 100}{(year + 1) % 100}", f"{year}{(year + 1) % 100}")

@@ -19,6 +19,7 @@ from rentaldue.readers.wording.tokens import (
     tokenise,
     without,
 )
+from rentaldue.records.money import find_currency, same_currency
 from rentaldue.records.obligation import Event, EventKind
 from rentaldue.standard.engine import dates_pass, term_has_ended
 from rentaldue.standard.terms import Terms
@@ -70,6 +71,9 @@ def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Find
     spares_ours = place.not_here and "untouched" in tags(words)
     if spares_ours or (place.under_another_agreement and not place.here):
         return unsure("it may amend another agreement")
+    currency = find_currency(event.description)
+    if event.kind is EventKind.RATE_AMENDMENT and not same_currency(currency, terms.currency):
+        return unsure(f"it is in {currency}, and the rate in {terms.currency}", Reason.CURRENCY)
     needs_value = event.kind is EventKind.RATE_AMENDMENT or terms.quantity is not None
     if needs_value and event.id not in terms.new_values:
         return unsure("its new value was not read")

@@ -7,12 +7,12 @@ from rentaldue.readers.resolver.case import Case
 from rentaldue.readers.resolver.doubts import unsure_readings
 from rentaldue.readers.resolver.finding import Holds, Reason
 from rentaldue.readers.resolver.lines import Line
-from rentaldue.records.money import find_currency, format_cents, same_currency
+from rentaldue.records.money import format_cents, same_currency
 from rentaldue.records.obligation import EventKind
 from rentaldue.standard.row import RaisedFlag
 from rentaldue.standard.vocabulary import Flag, Verdict
 
-_SIGNED = (EventKind.RELEASE, EventKind.RATE_AMENDMENT, EventKind.QUANTITY_AMENDMENT)
+_AMENDMENTS = (EventKind.RATE_AMENDMENT, EventKind.QUANTITY_AMENDMENT)
 _ORDER = tuple(Flag)
 _MOST_DETAILS = 5
 
@@ -96,29 +96,21 @@ def _late_surplus(case: Case) -> Iterator[RaisedFlag]:
 
 
 def _about_events(case: Case) -> Iterator[RaisedFlag]:
-    reliefs = [
-        found
+    only_doubtful = all(
+        found.reason is Reason.DOUBTFUL
         for event, found in case.events
-        if found.holds is Holds.YES
-        and event.kind in (EventKind.RELEASE, EventKind.OPERATIONS, EventKind.SUSPENSION)
-    ]
-    only_doubtful = all(found.reason is Reason.DOUBTFUL for found in reliefs)
+        if found.holds is Holds.YES and event.kind not in _AMENDMENTS
+    )
     for event, found in case.events:
         lines = (event.lines.get("description", event.lines["kind"]),)
-        if found.reason is Reason.UNCOVERED and event.kind in _SIGNED:
+        if found.reason is Reason.UNCOVERED and event.kind in (EventKind.RELEASE, *_AMENDMENTS):
             detail = f"{event.id} of {event.effective} is set aside: {found.detail}."
             yield RaisedFlag(Flag.UNCOVERED_AMENDMENT, detail, lines)
-        if found.reason is Reason.DOUBTFUL and only_doubtful:
+        elif found.reason is Reason.DOUBTFUL and only_doubtful:
             detail = f"NOT-DUE rests on {event.id}, which {found.detail}."
             yield RaisedFlag(Flag.DOUBTFUL_RELIEF, detail, lines)
-        currency = find_currency(event.description)
-        if (
-            event.kind is EventKind.RATE_AMENDMENT
-            and found.holds is Holds.UNSURE
-            and not same_currency(currency, case.terms.currency)
-        ):
-            detail = f"{event.id} is in {currency}, and the rate is in {case.terms.currency}."
-            yield RaisedFlag(Flag.OTHER_CURRENCY, detail, lines)
+        elif found.reason is Reason.CURRENCY:
+            yield RaisedFlag(Flag.OTHER_CURRENCY, f"{event.id}: {found.detail}.", lines)
 
 
 def _about_terms(case: Case) -> Iterator[RaisedFlag]:

@@ -95,7 +95,8 @@ def _bare_number(tokens: Tokens, start: int) -> Found:
     end = end_of_code(tokens, start)
     run, after = tokens[start:end], at(tokens, end)
     is_time = any(map(is_year, run)) and all(is_year(t) or len(t.text) < 3 for t in run)
-    is_amount = "," in (run[0].gap, after.gap) or at(run, 1).gap == "." or _is_measure(after)
+    has_cents = len(run) == 2 and run[1].gap == "." and min(len(run[0].text), len(run[1].text)) < 3
+    is_amount = "," in (run[0].gap, after.gap) or has_cents or _is_measure(after)
     is_long = len(digits_of(joined(run).text)) >= (3 if len(run) == 1 else 5)
     return ([code_text(run)], end) if is_long and not (is_time or is_amount) else ([], start + 1)
 

@@ -17,10 +17,9 @@ def judge_reference(reference: Tokens, aliases: Aliases) -> Finding:
         return _with_our_mark(reference, marks, aliases)
     for standing in (Standing.ELSEWHERE, Standing.EXCLUDED, Standing.UNCLEAR):
         if marks[standing]:
-            return _not_ours(marks[standing][0].raw, standing)
+            return _not_ours(marks[standing][0].raw, standing, aliases)
     if rival := next(filter(aliases.is_rival, marks[None]), None):
-        reason = Reason.OTHER if aliases.note.tells_of_others else Reason.UNTIED
-        return no(_carries(rival.raw, "is not this agreement's"), reason)
+        return no(_carries(rival.raw, "is not this agreement's"), _unowned(aliases))
     return _without_marks(reference, aliases)
 
 
@@ -47,19 +46,24 @@ def _without_marks(reference: Tokens, aliases: Aliases) -> Finding:
         return no("its reference is for other spending")
     name, standing = aliases.name_in(reference)
     if standing:
-        return yes() if standing is Standing.OURS else _not_ours(name, standing)
+        return yes() if standing is Standing.OURS else _not_ours(name, standing, aliases)
     if echo := next(filter(aliases.echoes_note, reference), None):
-        return _not_ours(echo.raw, Standing.UNCLEAR)
+        return _not_ours(echo.raw, Standing.UNCLEAR, aliases)
     detail = "its reference carries neither this agreement's id nor an alias from the note"
     return no(detail, Reason.UNTIED)
 
 
-def _not_ours(carried: str, standing: Standing) -> Finding:
+def _not_ours(carried: str, standing: Standing, aliases: Aliases) -> Finding:
     if standing is Standing.ELSEWHERE:
         return no(_carries(carried, "is another agreement's"))
     if standing is Standing.EXCLUDED:
-        return no(_carries(carried, "the note excludes"), Reason.UNTIED)
+        return no(_carries(carried, "the note excludes"), _unowned(aliases))
     return unsure(_carries(carried, "the note does not plainly give this agreement"))
+
+
+def _unowned(aliases: Aliases) -> Reason:
+    """Land that is not ours is tied to nobody, unless the note tells of other agreements."""
+    return Reason.OTHER if aliases.note.tells_of_others else Reason.UNTIED
 
 
 def _carries(carried: str, which: str) -> str:

@@ -93,6 +93,6 @@ def _undone(original: Line, reversal: Line, candidates: int) -> Finding:
         return unsure(f"{by} reverses either this line or another like it")
     if abs(reversal.payment.cents) < original.payment.cents:
         return unsure(f"{by} reverses a part of it")
-    if reversal.cleared.reason is Reason.PENDING:
+    if reversal.cleared.reason is Reason.PENDING and original.cleared.holds is Holds.YES:
         return unsure(f"{by} reverses it, but is itself pending")
     return no(f"{by} reverses it")

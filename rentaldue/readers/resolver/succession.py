@@ -17,6 +17,8 @@ from rentaldue.records.dates import MONTHS
 _TRANSFERS = frozenset({"sell", "buy"})
 _RENAMINGS = frozenset({"rename", "same_party"})
 _CHANGES = _TRANSFERS | _RENAMINGS | {"succession"}
+_ALSO_NAMED = ("formerly", "previously", "aka", "a k a")
+_LONGEST_STATEMENT = 60
 _ASIDE = ("article", "chatter", "unknown")
 
 
@@ -103,7 +105,7 @@ class _Succession:
         if not sellers and self._last_buyer:
             sellers = [self._last_buyer]
         when = _when(statement)
-        settled = not tags(statement) & {"hedge", "undone", "partly"}
+        settled = not _asserted(statement) & {"hedge", "undone", "partly"}
         outsiders = [name for name in buyers if name not in self._counterparty]
         for name in sellers:
             if name not in self._counterparty:
@@ -129,7 +131,7 @@ def _statements(sentences: list[list[Token]]) -> Iterator[list[Token]]:
     pending: list[Token] = []
     for sentence in sentences:
         for part in _one_change_each(sentence):
-            if pending and len(pending) < 60 and _completes(pending, part):
+            if pending and len(pending) < _LONGEST_STATEMENT and _completes(pending, part):
                 pending += part
             else:
                 yield pending
@@ -168,25 +170,31 @@ def _completes(statement: Tokens, more: Tokens) -> bool:
     return gives_date or gives_party or ("undone" in adds and NAME not in adds)
 
 
-def _changes(statement: Tokens) -> set[str]:
-    """The kinds of change that the statement asserts. "No transfer of interest" asserts none."""
+def _asserted(statement: Tokens) -> set[str]:
+    """The classes of the words that are not denied. "No transfer of interest" asserts none."""
     asserted, denied = set(), False
     for token in statement:
-        denied = token.tag == "not" or (denied and not token.after_pause and token.tag != NAME)
-        denied |= token.text in ("rather than", "instead of")
-        if token.tag in _CHANGES and not denied:
+        runs_on = denied and not token.after_pause and token.tag != NAME
+        denied = runs_on or token.tag == "not" or token.text in ("rather than", "instead of")
+        if not denied:
             asserted.add(token.tag)
     return asserted
 
 
+def _changes(statement: Tokens) -> set[str]:
+    return _asserted(statement) & _CHANGES
+
+
 def _is_old_name(statement: Tokens, index: int) -> bool:
     before = at(statement, index - 1)
-    return before.tag == "rename" or in_full(before.text) == "formerly"
+    return before.tag == "rename" or in_full(before.text) in _ALSO_NAMED
 
 
 def _is_buyer(statement: Tokens, index: int) -> bool:
     before = without(statement[max(index - 4, 0) : index], *_ASIDE)
     lead = at(before, len(before) - 1)
+    if any(word.text.startswith("succe") for word in statement[max(index - 6, 0) : index]):
+        return lead.text == "by"  # "successor to Harlow", "succeeded by Alder"
     if lead.tag in ("toward", "away") or lead.text.endswith((" to", " from")):
         return lead.tag == "toward" or lead.text.endswith(" to")
     if lead.text == "by":

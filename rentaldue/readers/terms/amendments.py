@@ -1,5 +1,6 @@
 """The new rate or quantity that an amendment's description states."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from decimal import Decimal
 
@@ -15,7 +16,7 @@ from rentaldue.readers.terms.figures import (
 )
 from rentaldue.readers.terms.sums import Figure, doubt_beyond
 from rentaldue.readers.wording.lexicon import Lexicon
-from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, without
+from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, tags, without
 from rentaldue.records.money import same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
 
@@ -33,17 +34,10 @@ def read_new_value(
     """The value, if one was read, and any doubt. `earlier` holds the values that it may replace."""
     tokens = read_words(event.description, _AMENDMENT, obligation.day_order)
     is_rate = event.kind is EventKind.RATE_AMENDMENT
-    roles: dict[str, dict[Decimal, int]] = {"new": {}, "old": {}, "change": {}, "": {}}
-    for index in _figures(tokens, is_rate, replaced):
-        try:
-            value = value_at(tokens, index, obligation.decimal_mark)
-        except InputError:
-            return None, "has a figure whose separators are ambiguous"
-        role = _role(tokens, index)
-        roles["old" if value in earlier and role == "" else role][value] = index
-    stated = roles["new"] or roles[""]
-    if len(stated) > 1:
-        stated = {value: index for value, index in stated.items() if value not in earlier}
+    try:
+        stated = _stated_values(tokens, _figures(tokens, is_rate, replaced), obligation, earlier)
+    except InputError:
+        return None, "has a figure whose separators are ambiguous"
     if len(stated) != 1:
         return None, "does not state one new value"
     ((value, index),) = stated.items()
@@ -54,6 +48,21 @@ def read_new_value(
         return None, "is in a different unit from the figure that it replaces"
     # An index that is named before the value only says how the value was reached.
     return value, doubt_beyond(without(tokens[index:], "date")) if is_rate else ""
+
+
+def _stated_values(
+    tokens: Tokens, figures: list[int], obligation: Obligation, earlier: Collection[Decimal]
+) -> dict[Decimal, int]:
+    """Each value that may be the new one, with where it stands."""
+    roles: dict[str, dict[Decimal, int]] = defaultdict(dict)
+    for index in figures:
+        value, role = value_at(tokens, index, obligation.decimal_mark), _role(tokens, index)
+        roles[role or ("old" if value in earlier else "")][value] = index
+    # In "Tract 5 (25 acres) added", the figure has no role of its own, but is not the whole.
+    parts = any("change" in tags(tokens[index : index + 3]) for index in roles[""].values())
+    stated = roles["new"] or ({} if parts else roles[""])
+    fresh = {value: index for value, index in stated.items() if value not in earlier}
+    return fresh if len(stated) > 1 else stated
 
 
 def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
@@ -82,7 +91,12 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     is_year = len(token.text) == 4 and token.text.isdecimal() and token.text[:2] in ("19", "20")
     joined = (index and token.gap in _GLUE) or after.gap in _GLUE
     cue = at(tokens, index - 2) if before.text == "of" else before
-    cued = cue.tag in _CUES or "." in token.text or measure_after(tokens, index)
+    cued = (
+        cue.tag in (*_CUES, "kept")
+        or before.tag in AREAS
+        or "." in token.text
+        or measure_after(tokens, index)
+    )
     return bool(is_year or joined or not cued)
 
 

@@ -1,5 +1,6 @@
 """The numbers in a row of the terms, whether in digits or in words."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
@@ -15,12 +16,14 @@ UNITS = AREAS | {"unit", "net", "gross"}
 _NUMERALS: dict[str, int] = table("common.numerals")
 _CITATION = Lexicon("common.citation")
 _CURRENCY = Lexicon("terms.currency")
+_IN_WORDS_FIRST = re.compile(r"\b[a-z -]{3,60} and (?:no|\d\d)/100(?:ths)? dollars(?= \()", re.I)
+"""As in "Ten and 50/100 dollars ($10.50)", where the digits are enough."""
 _MULTIPLES = {"k": 1000, "thousand": 1000, "million": 1_000_000}
 
 
 def read_words(text: str, lexicon: Lexicon, order: DayOrder | None = None) -> list[Token]:
     """Tagged tokens, with spelt numbers as digits and citations ("sec. 3(c)") left out."""
-    tokens = _without_citations(tokenise(text, order, amounts=True))
+    tokens = _without_citations(tokenise(_IN_WORDS_FIRST.sub("", text), order, amounts=True))
     return lexicon.tag(list(_spelt_as_digits(list(tokens))))
 
 

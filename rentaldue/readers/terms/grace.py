@@ -47,11 +47,18 @@ def read_grace(text: str) -> Grace:
         return Grace(doubt="does not state one number of days")
     extends = _extends(phrases)
     start = _starting_point(tokens)
-    if unknown := [start] if start else unfamiliar(tokens):
+    if unknown := [start] if start else _strange_words(tokens):
         doubt = f"has wording that was not understood: {quote_each(unknown)}"
     elif extends is None:
         doubt = "does not make clear whether it runs on past a non-business day"
     return Grace(days.pop(), bool(extends), doubt)
+
+
+def _strange_words(tokens: Tokens) -> list[Token]:
+    """Less those that say where the wording is from, as in "per abstract" and "Margin note:"."""
+    labels = {before for before, token in pairwise(tokens) if ":" in token.gap}
+    strange = unfamiliar(tokens, ("per", "in", "see", "by", "under"))
+    return [word for word in strange if word not in labels and "'" not in word.raw]
 
 
 def _lengths(tokens: Tokens) -> set[tuple[int, str]]:
