@@ -19,6 +19,7 @@ _ORDINALS = {
 }
 _NUMERALS: dict[str, int] = table("common.numerals")
 _WITHIN_PERIOD = ("ending", "month", "fiscal")
+_RENTS = ("rent", "yearly", "paper")
 _RUNS = ("%Y%m%d", "%Y%m", "%y%m%d", "%m%d%y", "%d%m%y", "%m%d%Y", "%d%m%Y", "%m%Y", "%m%y")
 _NEARBY_YEARS = 5
 """How far off a year written in two digits may be."""
@@ -82,9 +83,7 @@ def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
 def _is_aside(words: Tokens, start: int, last: int) -> bool:
     """True of "paid 2026-05-20" and "not 2025", but not of "returned 2025 rent"."""
     before, after = at(words, start - 1), at(words, last + 1)
-    names_rent = (
-        is_year(words[last]) and after.tag in ("rent", "yearly", "paper") and before.text != "not"
-    )
+    names_rent = is_year(words[last]) and after.tag in _RENTS and before.text != "not"
     return before.tag == "aside" and not words[start].after_pause and not names_rent
 
 

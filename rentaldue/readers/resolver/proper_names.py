@@ -25,7 +25,7 @@ def join_names(words: Tokens, *, has_case: bool) -> list[Token]:
         while naming[start] and end < len(words) and _continues(words, naming, end):
             end += 1
         run = words[start:end]
-        is_name = naming[start] and _is_name(run, at(words, start - 1), has_case)
+        is_name = naming[start] and _is_name(run, at(words, start - 1), at(words, end), has_case)
         result += [joined(run).tagged(NAME)] if is_name else run
         start = end
     return result
@@ -92,8 +92,9 @@ def _continues(words: Tokens, naming: list[bool], index: int) -> bool:
     return naming[index] or numbered or (in_lower_case and word.tag in (UNKNOWN, "chatter"))
 
 
-def _is_name(run: Tokens, before: Token, has_case: bool) -> bool:
+def _is_name(run: Tokens, before: Token, after: Token, has_case: bool) -> bool:
     """A known word on its own, such as "Mineral", is a name only if it is given as one."""
-    several_capitals = has_case and len(run) > 1 and run[0].raw[0].isupper()
+    leads_to_a_mark = after.tag == MARK and after.gap == " " and before.tag != "edge"
+    capitals = has_case and run[0].raw.istitle() and (len(run) > 1 or leads_to_a_mark)
     given = before.tag == "called" or '"' in run[0].gap
-    return several_capitals or given or any(word.tag == UNKNOWN for word in run)
+    return capitals or given or any(word.tag == UNKNOWN for word in run)

@@ -12,6 +12,7 @@ PLAINLY_OURS = frozenset({"ours", "own_id", "former", "rename"})
 
 _TIES = PLAINLY_OURS | {"called", "tie"}
 _SUBJECTS = frozenset({MARK, NAME})
+_DENIABLE = _SUBJECTS | {"ours", "tie", "partly", "own_id"}
 _ASIDE = ("article", "plain", "chatter")
 _TURNS = entries("note.structure", "turn")
 _POINTERS = entries("note.structure", "pointer")
@@ -97,8 +98,8 @@ def _stated(phrase: Tokens) -> Standing | None:
         return Standing.UNCLEAR if "own_id" in said else Standing.ELSEWHERE
     if "elsewhere" in said and not _only_borders(phrase):
         return Standing.ELSEWHERE
-    if "excluded" in said or "confused" in said:
-        return Standing.EXCLUDED
+    if said & {"excluded", "confused"}:
+        return Standing.UNCLEAR if {"called", "ours"} <= said else Standing.EXCLUDED
     if said & _TIES:
         return Standing.OURS
     return Standing.ELSEWHERE if MARK in said and said & {"same_owner", "same_party"} else None
@@ -106,9 +107,9 @@ def _stated(phrase: Tokens) -> Standing | None:
 
 def _denied(phrase: Tokens) -> Standing | None:
     """A "not" excludes only when it denies the tie. "Tract 6 is not fenced" is unclear."""
-    said, telling = tags(phrase), without(phrase, *_ASIDE, "partly")
+    said, telling = tags(phrase), without(phrase, *_ASIDE)
     denials = {at(telling, i + 1).tag for i, word in enumerate(telling) if word.tag == "not"}
-    denies_tie = denials & {"ours", "tie", "own_id", *_SUBJECTS} or phrase[-1].tag == "not"
+    denies_tie = denials & _DENIABLE or phrase[-1].tag == "not"
     if "other_id" in said or ("elsewhere" in said and denies_tie):
         return Standing.ELSEWHERE
     if denies_tie or "confused" in said:

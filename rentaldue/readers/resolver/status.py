@@ -89,13 +89,13 @@ def _is_understood(phrases: list[Tokens], payee: Tokens) -> bool:
     if any("hedge" in tags(phrase) or tags(phrase) == {"not"} for phrase in phrases):
         return False
     last = max(index for index, phrase in enumerate(phrases) if "cleared" in tags(phrase))
-    verbs = (w for w in unfamiliar(phrases[last], _NAMES_FOLLOW) if w.text.endswith(_INFLECTIONS))
-    later = (word for phrase in phrases[last + 1 :] for word in _strange_words(phrase))
-    return {word.text for word in (*verbs, *later)} <= {word.text for word in payee}
+    strange = [word for phrase in phrases[last:] for word in _may_undo(phrase)]
+    return {word.text for word in strange} <= {word.text for word in payee}
 
 
-def _strange_words(phrase: Tokens) -> list[Token]:
-    """Less the letters of a bank's reference, such as FT26141XQ."""
-    joins = [pair for pair in pairwise(phrase) if not pair[1].gap and "number" in tags(pair)]
-    in_code = {word for pair in joins for word in pair}
-    return [word for word in unfamiliar(phrase, _NAMES_FOLLOW) if word not in in_code]
+def _may_undo(phrase: Tokens) -> list[Token]:
+    """The unknown words that look like verbs, or all of them where nothing beside them is known."""
+    unknown = unfamiliar(phrase, _NAMES_FOLLOW)
+    if tags(phrase) & {"filler", "number", *_STEPS} and phrase[0].text not in _TURNS:
+        return [word for word in unknown if word.text.endswith(_INFLECTIONS)]
+    return unknown

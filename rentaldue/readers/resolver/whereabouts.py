@@ -43,7 +43,7 @@ def locate(words: Tokens, aliases: Aliases) -> Whereabouts:
         any(word.tag == "away" and not denied for word, denied in denials(words))
         or named in _THEIRS
         or any(marks[standing] for standing in _THEIRS)
-        or any(map(aliases.is_rival, marks[None]))
+        or any(map(aliases.is_rival, marks[None] + marks[Standing.UNCLEAR]))
     )
     return Whereabouts(
         here=True in on_our_land or named is Standing.OURS,
@@ -54,7 +54,7 @@ def locate(words: Tokens, aliases: Aliases) -> Whereabouts:
 
 
 def strange_places(words: Tokens, aliases: Aliases) -> list[Token]:
-    """The names that follow an "on" or "at", as in "on the Harlow farm", if they are not ours."""
+    """The names that follow an "on" or "at", as in "on the Harlow farm", unless plainly ours."""
     placed: list[Token] = []
     placing = False
     for word in words:
@@ -62,7 +62,8 @@ def strange_places(words: Tokens, aliases: Aliases) -> list[Token]:
             placed.append(word)
         in_name = placing and word.tag in ("article", "chatter", UNKNOWN)
         placing = in_name or word.text in ("on", "at", "over", "upon")
-    return list(filter(aliases.is_strange, unfamiliar(placed)))
+    unclear = aliases.marks_in(words)[Standing.UNCLEAR]
+    return [*unclear, *filter(aliases.is_strange, unfamiliar(placed))]
 
 
 def _on_our_land(phrase: Tokens, own_marks: set[str]) -> Iterator[bool]:

@@ -14,7 +14,8 @@ from rentaldue.records.money import NUMBER
 UNKNOWN = "unknown"
 QUOTED_CHARS = 60
 
-_WORD_OR_SIGN = r"[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?|[$£€¥%&=#+?§>→✓✔√¢]"
+_NUMBER_SIGN = r"(?i:nos?\.)(?= ?\d)"
+_WORD_OR_SIGN = _NUMBER_SIGN + r"|[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?|[$£€¥%&=#+?§>→✓✔√¢]"
 _TOKEN = re.compile(rf"(\d+|{_WORD_OR_SIGN})")
 _TOKEN_OR_AMOUNT = re.compile(rf"({NUMBER.pattern}|{_WORD_OR_SIGN})")
 _MAY_HOLD_A_DATE = re.compile(
@@ -69,6 +70,8 @@ def tokenise(text: str, order: DayOrder | None = None, *, amounts: bool = False)
 def _token(gap: str, raw: str) -> Token:
     if raw[-1].isdecimal():
         return Token(raw, "number", gap, raw)
+    if raw[-1] == ".":  # the "No." of "No. 1 well" denies nothing
+        return Token("#", UNKNOWN, gap, raw)
     letters = unicodedata.normalize("NFKD", raw.casefold().replace("'", ""))
     text = "".join(char for char in letters if not unicodedata.combining(char))
     return Token(text.replace(" ", "") or raw, UNKNOWN, gap, raw)
