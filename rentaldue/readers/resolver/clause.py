@@ -9,6 +9,7 @@ from itertools import pairwise
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.wording.lexicon import Lexicon, stem, unfamiliar
 from rentaldue.readers.wording.tokens import (
+    EDGE,
     UNKNOWN,
     Token,
     Tokens,
@@ -33,7 +34,7 @@ _CLAUSE = Lexicon(
 )
 _STOPPAGES = frozenset({"suspension", "official", "suspend", "suspends_rent"})
 _TRIGGERS = WORK | _STOPPAGES | {"release", "amend", "resize"}
-_EFFECTS = frozenset({"owed", "fixed", "relief", "suspends_rent", "amend"})
+_EFFECTS = frozenset({"owed", "fixed", "relief", "suspends_rent", "amend", "resize"})
 _LIMITS = frozenset({"nearby", "pooled", "part"})
 _RIDERS = ("despite", "unless")
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
@@ -52,7 +53,8 @@ class Clause:
     """The unknown words on which it relieves the payment. They may name an event in its own way."""
 
     def covers(self, kind: EventKind, description: Tokens) -> Finding:
-        stances = self.stances.get(kind, set())
+        mentions = self.stances.get(kind, set())
+        stances = mentions - {Holds.UNSURE} or mentions
         echoes = not stances and any(stem(word.text) in self.strange for word in description)
         if stances == {Holds.YES} or (echoes and CONDITION_OF[kind].relieves):
             return yes()
@@ -163,7 +165,7 @@ def _statements(sentence: Tokens) -> Iterator[list[Token]]:
         adds, opener = tags(phrase), at(without(phrase, "contrast", *_ASIDE), 0)
         turns = phrase[0].text == "only" or (opener.tag == "not" and not adds & {"owed", "rent"})
         own_point = adds & _EFFECTS and (adds & _TRIGGERS or _fixes_a_term(adds))
-        only_an_if = at(statement, 0).tag == "when" and not said & {"rent", "relief", "amend"}
+        only_an_if = at(statement, 0).tag == "when" and not said & {"rent", "relief"}
         complete = said & _EFFECTS and said & _TRIGGERS and not only_an_if
         follows_one = phrase[0].tag == "contrast" or complete
         if statement and ((turns and adds & _TRIGGERS) or (own_point and follows_one)):
@@ -265,7 +267,8 @@ def _amends_rate_too(words: Tokens) -> bool:
         if word.text in ("and", "or", "&", "+")
     )
     listed = any(pair in ({"quantity", "rate"}, {"quantity", "rent"}) for pair in pairs)
-    return listed or any(word.text in ("rate", "rates", "price") for word in words)
+    neighbours = pairwise((EDGE, *without(words, "article")))
+    return listed or any(word.tag == "rate" and before.text != "at" for before, word in neighbours)
 
 
 def _names_work(words: Tokens) -> bool:

@@ -113,13 +113,9 @@ def _is_prefix(word: Token, number: Token, known: Codes) -> bool:
         return not is_year(number) or number.gap != " "
     if _BESIDE.class_of(word.text) in _KINDS:
         return False
-    if REFERENCE.class_of(word.text) != UNKNOWN:  # OR-4471 is a code, and RENT-2026 is not
-        return (
-            word.raw.isupper()
-            and number.gap == "-"
-            and number.text[2:] != ""
-            and not is_year(number)
-        )
+    if REFERENCE.class_of(word.text) != UNKNOWN:  # A-11 and OR-4471 are codes, and YR-26 is not
+        looks_like_one = len(word.text) == 1 or (len(number.text) > 2 and not is_year(number))
+        return word.raw.isupper() and number.gap == "-" and looks_like_one
     if number.gap in GLUE:
         return len(word.text) <= _LONGEST_PREFIX or not is_year(number)
     short_capitals = word.raw.isupper() and len(word.text) <= 3

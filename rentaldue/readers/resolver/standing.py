@@ -100,7 +100,7 @@ def _stated(phrase: Tokens) -> Standing | None:
         return Standing.ELSEWHERE
     if said & {"excluded", "confused"}:
         return Standing.UNCLEAR if {"called", "ours"} <= said else Standing.EXCLUDED
-    if said & _TIES:
+    if said & _TIES or _is_given_as(phrase):
         return Standing.OURS
     return Standing.ELSEWHERE if MARK in said and said & {"same_owner", "same_party"} else None
 
@@ -116,6 +116,12 @@ def _denied(phrase: Tokens) -> Standing | None:
         return Standing.EXCLUDED
     has_subject = said & _SUBJECTS and not said & {"elsewhere", "sell", "buy"}
     return Standing.UNCLEAR if has_subject or "excluded" in said else None
+
+
+def _is_given_as(phrase: Tokens) -> bool:
+    """True of "indexed as waiver NW-208", whatever the verb."""
+    marks = (index for index, word in enumerate(phrase) if word.tag == MARK)
+    return any(word.text == "as" for index in marks for word in phrase[max(index - 3, 0) : index])
 
 
 def _only_borders(phrase: Tokens) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rentaldue.readers.resolver.aliases import Aliases
+from rentaldue.readers.resolver.marks import MARK
 from rentaldue.readers.resolver.standing import Standing
 from rentaldue.readers.wording.lexicon import unfamiliar
 from rentaldue.readers.wording.tokens import (
@@ -83,5 +84,5 @@ def _is_our_land(words: Tokens, index: int) -> bool:
     word, before, after = words[index], at(words, index - 1), at(words, index + 1)
     if word.tag != "land" or word.text in _OURS:
         return word.text in _OURS
-    qualified = after.tag in ("away", "outside") or after.text in ("of", "to")
+    qualified = after.tag in ("away", "outside", MARK) or after.text in ("of", "to")
     return before.tag == "own" or (before.tag in ("on", "outside", "edge") and not qualified)

@@ -55,10 +55,10 @@ def read_grace(text: str) -> Grace:
 
 
 def _strange_words(tokens: Tokens) -> list[Token]:
-    """Less those that say where the wording is from, as in "per abstract" and "Margin note:"."""
+    """Less names, and words that say where the wording is from, as in "per abstract"."""
     labels = {before for before, token in pairwise(tokens) if ":" in token.gap}
     strange = unfamiliar(tokens, ("per", "in", "see", "by", "under"))
-    return [word for word in strange if word not in labels and "'" not in word.raw]
+    return [word for word in strange if word not in labels and not word.raw.istitle()]
 
 
 def _lengths(tokens: Tokens) -> set[tuple[int, str]]:
