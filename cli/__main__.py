@@ -1,3 +1,3 @@
-from cli.main import main
+from cli.main import entry_point
 
-raise SystemExit(main())
+raise SystemExit(entry_point())

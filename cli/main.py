@@ -75,7 +75,6 @@ def build_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code. A command returns None for 0."""
-    gc.set_threshold(GC_THRESHOLD)
     if isinstance(sys.stdout, TextIOWrapper):  # a narrow locale must not lose a whole report
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -96,3 +95,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"error: {error}")
         return InputError.exit_code
     return int(code or 0)
+
+
+def entry_point() -> int:
+    gc.set_threshold(GC_THRESHOLD)
+    code = main()
+    gc.freeze()  # or Python spends a while collecting what it is about to discard
+    return code

@@ -31,9 +31,6 @@ class Deviated(CheckFailed):
         super().__init__(alarm, evaluation)
         self.evaluation = evaluation
 
-    def __str__(self) -> str:
-        return str(self.args[0])
-
 
 @flow(name="evaluate")
 def evaluate(

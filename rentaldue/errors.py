@@ -16,6 +16,10 @@ LISTED_FAULTS = 100
 class RentaldueError(Exception):
     exit_code: ClassVar[int]
 
+    def __str__(self) -> str:
+        """The message alone: further arguments are there so that the error can be pickled."""
+        return str(self.args[0])
+
 
 class CheckFailed(RentaldueError):
     exit_code = 1

@@ -202,7 +202,4 @@ class Alarm(CheckFailed):
 
     def __init__(self, message: str, report: Report) -> None:
         super().__init__(message, report)
-        self.message, self.report = message, report
-
-    def __str__(self) -> str:
-        return self.message
+        self.report = report
