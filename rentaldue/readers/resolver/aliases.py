@@ -102,7 +102,9 @@ class Aliases:
 
     def _twin(self, mark: str) -> str:
         """A known mark with the same digits, of which this may be another spelling."""
-        digits = digits_of(mark)
+        digits, label = digits_of(mark), mark.partition(" ")[2]
+        if " " in label and (unnamed := f"{UNNAMED} {label}") in self.note.marks:
+            return unnamed
         twin = self._by_digits.get(digits, "") if len(digits) > 2 else ""
         related = _is_the_same_number(mark, twin) or twin.startswith(mark) or mark.startswith(twin)
         return twin if related and twin != mark else ""
@@ -167,7 +169,7 @@ def _is_the_same_number(mark: str, twin: str) -> bool:
     """As "lease 40011" is AGR-40011. Short numbers recur by chance, so they need the same kind."""
     length = len(digits_of(mark))
     if UNNAMED in (kind_of(mark), kind_of(twin)):
-        return length >= _DIGITS_THAT_TIE or not is_place(mark)
+        return length >= _DIGITS_THAT_TIE or not is_place(mark) or mark.count(" ") > 1
     return length > _DIGITS_THAT_TIE and (is_place(mark) or is_place(twin))
 
 

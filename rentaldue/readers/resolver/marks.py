@@ -98,7 +98,12 @@ def _bare_number(tokens: Tokens, start: int) -> Found:
     has_cents = len(run) == 2 and run[1].gap == "." and min(len(run[0].text), len(run[1].text)) < 3
     is_amount = "," in (run[0].gap, after.gap) or has_cents or _is_measure(after)
     is_long = len(digits_of(joined(run).text)) >= (3 if len(run) == 1 else 5)
-    return ([code_text(run)], end) if is_long and not (is_time or is_amount) else ([], start + 1)
+    is_lettered = len(run) == 2 and run[1].gap == "-" and run[1].raw.isupper()
+    return (
+        ([code_text(run)], end)
+        if (is_long or is_lettered) and not (is_time or is_amount)
+        else ([], start + 1)
+    )
 
 
 def _is_measure(token: Token) -> bool:

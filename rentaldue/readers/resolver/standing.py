@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
-from rentaldue.readers.resolver.marks import MARK
+from rentaldue.readers.resolver.marks import MARK, kind_of
 from rentaldue.readers.resolver.proper_names import NAME
 from rentaldue.readers.wording.lexicon import entries, unfamiliar
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, split, tags, without
@@ -49,7 +49,9 @@ def standings_in(sentence: Tokens) -> list[Standing]:
     return standings
 
 
-def _starts_phrase(_: Token, token: Token) -> bool:
+def _starts_phrase(previous: Token, token: Token) -> bool:
+    if previous.tag == token.tag == MARK and token.gap == ", ":  # "Sec. 22, Block 57" is one place
+        return kind_of(previous.text) == kind_of(token.text)
     turns = token.tag in ("contrast", "joiner") or token.text in _TURNS
     return turns or (token.after_pause and token.gap.strip() != ":")
 
