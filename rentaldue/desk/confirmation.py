@@ -68,7 +68,10 @@ def _locate(entry: Entry, corpus: Path | None) -> Path:
 
 def _decision(entry: Entry, obligation: Obligation, earlier: list[Decision]) -> Decision:
     seal = open_seal(entry.seal)
-    if seal.facts != facts_of(obligation) or entry.file_id != obligation.file_id:
+    if entry.file_id != obligation.file_id:
+        cause = f"the rest of this row belongs to {obligation.file_id}"
+        raise InputError(cause, "Were only some columns sorted? Write a new worklist.")
+    if seal.facts != facts_of(obligation):
         cause = "the obligation's facts have changed since this worklist was written"
         raise InputError(cause, "Write a new worklist with review --out, and decide it there.")
     if any(decision.entry == entry.digest for decision in earlier):

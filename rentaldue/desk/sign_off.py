@@ -42,7 +42,10 @@ ENTRY_FIELDS = (
 )
 
 _READ = ("File", PATH, SEAL, "Lines counted", "Condition", *(one.heading for one in ENTRY_FIELDS))
-_SCHEMA = Schema("worklist", tuple(Column(heading, heading, required=True) for heading in _READ))
+_ONLY_TO_CORRECT = ("Correct lines", "Correct condition", "Reason")
+_SCHEMA = Schema(
+    "worklist", tuple(Column(one, one, required=one not in _ONLY_TO_CORRECT) for one in _READ)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +103,9 @@ def read_entries(worklist: Path) -> list[Entry]:
     except InputError as error:
         if "--mapping" not in error.remedy:
             raise
-        remedy = "Name a worklist that review --out wrote, with its sheet and its columns intact."
+        remedy = (
+            f"Name a worklist that review --out wrote. Keep its hidden {PATH} and {SEAL} columns."
+        )
         raise InputError(error.cause, remedy, error.place) from None
     return [
         Entry(record.number, *(table.cell(record, name).removeprefix("'") for name in _READ))

@@ -178,3 +178,18 @@ def test_a_key_that_confirm_did_not_write_is_left_alone(decide):
     (OUT / "key.jsonl").write_text("mine\n")
     assert "was left as it is" in decide(Decision="agree").out
     assert ((OUT / "key.jsonl").read_text(), len(log())) == ("mine\n", 1)
+
+
+def test_agreeing_needs_none_of_the_columns_for_corrections(capsys):
+    imported()
+    run(capsys, "review", OUT, "--out", "w.xlsx")
+    row = sheet("w.xlsx")[0] | {"Decision": "agree", "Name": "A. Clerk"}
+    kept = ["File", "Path", "Seal", "Lines counted", "Condition", "Decision", "Name"]
+    Path("w.csv").write_text(as_text([kept, [row[heading] for heading in kept]]))
+    run(capsys, "confirm", "w.csv")
+    assert item().decision.name == "A. Clerk"
+
+
+def test_a_row_that_a_sort_tore_apart_is_refused(decide):
+    imported()
+    assert f"the rest of this row belongs to {FILE}" in decide(Decision="agree", File="OG-2").err

@@ -33,6 +33,10 @@ _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,17})?e[-+]?[01]?\d", re.IGNORECASE | r
 _FLOAT_NOISE = re.compile(r"(?<!\d)(\d{1,13})([.,])(\d\d(?:0{6}|9{6})\d{1,9})(?!\d)", re.ASCII)
 _DATE_IN_TEXT = re.compile(r"(?<![\w/.-])\d\d?(?:/\d\d?/\d\d(?:\d\d)?|\.\d\d?\.\d{4})(?![\w/-])")
 _SEPARATED = re.compile(r"\d+[.,]\d+|\d{1,3}(?:\D\d{3})+(?:[.,]\d+)?", re.ASCII)
+_CURRENCY_NAMES = {
+    "us dollar": "USD", "usa": "USD", "canadian dollar": "CAD", "australian dollar": "AUD",
+    "new zealand dollar": "NZD", "british pound": "GBP", "pound sterling": "GBP", "euro": "EUR",
+}  # fmt: skip
 _CHOOSE_ORDER = "No row settles it. Say which with --date-order dmy or --date-order mdy."
 _CHOOSE_MARK = "No row settles it. Say which with --decimal-mark . or --decimal-mark ,"
 
@@ -133,7 +137,8 @@ def numbers_in(text: str) -> list[re.Match[str]]:
 def currency_of(table: Table, record: Record, *columns: str) -> str | None:
     """From the currency column, else the figure, else its heading. "$" is the US dollar."""
     if code := table.cell(record, "currency"):
-        if (currency := find_currency(code)) is None:
+        name = code.lower().replace(".", "").removesuffix("s")
+        if (currency := _CURRENCY_NAMES.get(name) or find_currency(code)) is None:
             known = f"Use one of {', '.join(CURRENCY_CODES)}, or leave those rows out."
             raise table.fault(record, InputError(f"the currency {code!r} is unknown", known))
     else:
@@ -152,9 +157,10 @@ def without_float_marks(text: str) -> str:
     """A program may write 1250 as 1.25E+03, and 742.19 as 742.1900000000001."""
     if _EXPONENT.fullmatch(text):
         return Typed(f"{Decimal(text):f}")
-    if not isinstance(text, Typed) and (noise := _FLOAT_NOISE.search(text)):
+    if noise := _FLOAT_NOISE.search(text):
         cents = Decimal(f"{noise[1]}.{noise[3]}").quantize(Decimal("0.01"))
-        return text.replace(noise[0], str(cents).zfill(len(noise[1]) + 3).replace(".", noise[2]))
+        rounded = str(cents).zfill(len(noise[1]) + 3).replace(".", noise[2])
+        return type(text)(text.replace(noise[0], rounded))
     return text
 
 
@@ -163,8 +169,8 @@ def _order_of(table: Table, days: dict[str, Record]) -> DayOrder | None:
     if len(witness) > 1:
         (one, first), (other, second) = witness.items()
         cause = (
-            f"the date {second!r} is {ORDER_NAMES[other]}, but {first!r} on row "
-            f"{days[first].number} is {ORDER_NAMES[one]}"
+            f"the date {second!r} is {ORDER_NAMES[other]}, but {first!r} on "
+            f"{days[first].place} is {ORDER_NAMES[one]}"
         )
         raise table.fault(days[second], InputError(cause, "Write all the dates one way."))
     converted = [text for text in days if isinstance(text, Typed) and "-" in text[1:]]

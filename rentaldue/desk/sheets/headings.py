@@ -30,6 +30,12 @@ def place_columns(
         folded = [heading.casefold() for heading in headings]
         found[name] = [folded.index(one.casefold()) for one in given if one.casefold() in folded]
     open_columns = [column for column in schema.columns if column.name not in named]
+    for column in open_columns:
+        if column.telling and column.name not in free.values():
+            spelt = {at: words_of(re.sub(r"[()\[\]]", " ", headings[at])) for at in free}
+            told = [at for at, words in spelt.items() if re.fullmatch(column.telling, words)]
+            if len(told) == 1:
+                found[column.name] = told
     for match in (_by_synonym, _by_hint):
         for column in open_columns:
             taken = {at for places in found.values() for at in places}
@@ -37,6 +43,8 @@ def place_columns(
             if column.name not in found and (places := match(column, left)):
                 found[column.name] = places
     _borrow_description_as_payee(found, free, named)
+    if bare := [at for at in found.get("amount", ()) if "(" not in headings[at]]:
+        found["amount"] = bare  # not Amount (LCY), its conversion
     rivals = {
         name: at for name, at in found.items() if len(at) > 1 and name not in (*JOINED, *named)
     }
@@ -46,6 +54,11 @@ def place_columns(
 def missing_columns(schema: Schema, found: Places) -> list[str]:
     present = {*found, "amount"} if found.keys() & {"debit", "credit"} else set(found)
     return [one.name for one in schema.columns if one.required and one.name not in present]
+
+
+def is_known(schema: Schema, heading: str) -> bool:
+    name = words_of(heading).replace(" ", "")
+    return any(name in _ranks(column) for column in schema.columns)
 
 
 def words_of(heading: str) -> str:
@@ -60,8 +73,10 @@ def words_of(heading: str) -> str:
 
 @cache
 def _ranks(column: Column) -> dict[str, int]:
-    names = [words_of(name).replace(" ", "") for name in (column.name, *column.synonyms.split(","))]
-    return {name: names.index(name) for name in names}
+    own, *names = (
+        words_of(name).replace(" ", "") for name in (column.name, *column.synonyms.split(","))
+    )
+    return {own: -1} | {name: names.index(name) for name in names}
 
 
 def _by_synonym(column: Column, headings: Mapping[int, str]) -> list[int]:

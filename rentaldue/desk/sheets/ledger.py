@@ -74,14 +74,14 @@ def _why_not_a_payment(table: Table, record: Record) -> str:
     day, payee, reference = (table.cell(record, name) for name in ("date", "payee", "reference"))
     has_money = any(re.search(r"\d", table.cell(record, name)) for name in MONEY_COLUMNS)
     dated = bool(re.search(r"\d.*\d", day[:60])) and not names_a_total(day)
+    if table.repeats_headings(record):
+        return "the headings again"
     if NOT_A_PAYMENT.fullmatch(kind := table.cell(record, "type")):
         return f"its type, {kind}, is not a payment"
     if dated and (payee or reference or has_money):
         labels = (label for label in (payee, reference) if label)
         balance = (payee or reference) and all(map(_BALANCE.fullmatch, labels))
         return _TOTAL_ROW if balance else ""
-    if table.repeats_headings(record):
-        return "the headings again"
     if not has_money:
         return "a label"
     if (payee and reference) or (not record.says_total and (payee or reference or day)):
@@ -93,8 +93,9 @@ def _line(table: Table, how: Conventions, cents_of: Amounts, record: Record) -> 
     day = table.read(record, "date", how.day)
     cents = cents_of(record)
     reference = how.with_plain_dates(table.cell(record, "reference"))
-    if (agreement := table.cell(record, "agreement id")) not in reference.split():
-        reference = "; ".join(filter(None, (reference, agreement)))
+    for tie in (table.cell(record, "agreement id"), table.tract(record)):
+        if tie and f" {tie} " not in f" {reference} ":
+            reference = f"{reference}; {tie}" if reference else tie
     return LedgerLine(
         id="",
         date=day,

@@ -3,8 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import islice
 
 from rentaldue.desk.sheets.conventions import Conventions
+from rentaldue.desk.sheets.headings import place_columns
+from rentaldue.desk.sheets.locate import naming_remedy
 from rentaldue.desk.sheets.mapping import Dialect
 from rentaldue.desk.sheets.register import id_key
 from rentaldue.desk.sheets.statuses import GOES_BACK, adopt_unnamed_status, has_status
@@ -12,10 +15,16 @@ from rentaldue.desk.sheets.table import Record, Table
 from rentaldue.errors import InputError
 
 CLEAR_MAJORITY = 0.75
+VALUES_SAMPLED = 2000
 MONEY_COLUMNS = ("amount", "debit", "credit")
 _CREDIT_SIDE = re.compile(r"c|cr|credit|h|crdt", re.IGNORECASE)
 _SIDE = re.compile(rf"d|dr|debit|s|dbit|{_CREDIT_SIDE.pattern}", re.IGNORECASE)
 _DOCUMENT_NUMBER = re.compile(r"(?:(?:check|cheque|chk|chq|ck|ach|eft|wire|dep)\W*)?\d+", re.I)
+_BANK_CODE = re.compile("debit|credit|check|dslip", re.IGNORECASE)
+_BARE_CODE = re.compile(r"[A-Z]{0,8}-?\d+")
+_VENDOR_CODE = re.compile(
+    r"^(?:[A-Z]{0,8}-?\d{2,12} ?(?:--?|:)|[A-Z]{1,8}-?\d{3,12} ) ?(?=\S)| \([A-Z]{0,8}-?\d{3,12}\)$"
+)
 
 
 def refine_columns(table: Table, dialect: Dialect, ids: Collection[str]) -> None:
@@ -32,16 +41,49 @@ def refine_columns(table: Table, dialect: Dialect, ids: Collection[str]) -> None
         places.pop("amount" if both_sides else "debit", None)
     if "reference" not in dialect.columns:
         _narrow_references(table, ids)
+    if "agreement id" not in (*dialect.columns, *places):
+        _adopt_unnamed_ids(table, ids)
+    _find_payees_names(table, mapped="payee" in dialect.columns)
+
+
+def _find_payees_names(table: Table, mapped: bool) -> None:
+    """A payee may be a vendor's code, or `V-0012--Alder LLC`. A lone one may be a real name."""
+    at = table.places["payee"][0]
+    if len(payees := set(table.values(at))) < 3:
+        return
+    if not mapped and share(map(_BARE_CODE.fullmatch, payees)) >= CLEAR_MAJORITY:
+        others = [
+            heading if one in table.unused() else "" for one, heading in enumerate(table.headings)
+        ]
+        if not (names := place_columns(table.schema, others, {})[0].get("payee")):
+            cause = f"{table.headings[at]!r} holds codes, and no column has the payees' names"
+            raise InputError(cause, naming_remedy(table.schema, ["payee"]), str(table.path))
+        table.places["payee"] = names
+    elif share(map(_VENDOR_CODE.search, payees)) > 0.5:
+        table.notes.append("The vendor code beside each payee's name is left off.")
+        for record in table.records:
+            record.cells[at] = _VENDOR_CODE.sub("", record.cells[at])
+
+
+def _adopt_unnamed_ids(table: Table, ids: Collection[str]) -> None:
+    """Agreements' ids may be kept under Property, Job or Class. Bare numbers could be anything."""
+    for at in table.unused():
+        sample = islice(dict.fromkeys(table.values(at)), VALUES_SAMPLED)
+        if any(id_key(one) in ids for one in sample if not one.isdigit()):
+            table.places.setdefault("agreement id", [at])
 
 
 def _narrow_references(table: Table, ids: Collection[str]) -> None:
     """Beside a memo, "Reference" is often the cheque's number, and "Description" the payee."""
     places, references = table.places, table.places["reference"]
     for at in list(references):
-        cells = [record.cells[at] for record in table.records if record.cells[at]]
-        numbered = cells and share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY
-        if numbered and len(references) > 1 and share(id_key(one) in ids for one in cells) < 0.1:
+        if len(references) == 1 or not (cells := table.values(at)):
+            continue
+        numbered = share(map(_DOCUMENT_NUMBER.fullmatch, cells)) >= CLEAR_MAJORITY
+        if numbered and share(id_key(one) in ids for one in cells) < 0.1:
             places.setdefault("instrument", []).append(at)
+            references.remove(at)
+        elif all(map(_BANK_CODE.fullmatch, cells)):
             references.remove(at)
     if len(references) > 1:
         places["reference"] = [at for at in references if at not in places["payee"]]

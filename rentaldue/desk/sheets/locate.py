@@ -1,21 +1,27 @@
 """Finding the one table in a file: its sheet, its separator, its heading row and its rows."""
 
+import re
+from calendar import month_abbr, month_name
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from rentaldue.desk.sheets.columns import SCHEMAS, Schema
+from rentaldue.desk.sheets.columns import LEDGER, SCHEMAS, Schema
 from rentaldue.desk.sheets.grid import Grid, read_grids
 from rentaldue.desk.sheets.headings import Places, missing_columns, place_columns
+from rentaldue.desk.sheets.layouts import stacked, with_group_names
 from rentaldue.desk.sheets.mapping import Dialect
-from rentaldue.desk.sheets.table import Record, Table
+from rentaldue.desk.sheets.table import Record, Table, outline
 from rentaldue.errors import InputError
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 500
 MAX_TITLE_ROWS = 50
+
+_MONTHS = "|".join([*month_name[1:], *month_abbr[1:], "sept"])
+_PERIOD = re.compile(rf"(19|20)\d\d|\b(q[1-4]|{_MONTHS})\b", re.IGNORECASE)
 
 
 class _HeadingRow(NamedTuple):
@@ -39,11 +45,17 @@ def read_table(path: Path, schema: Schema, dialect: Dialect) -> Table:
     rivals = [row for row in rows if not _suits_another_table(row)] or rows
     best = max(rivals, key=lambda row: (not row.missing and not row.grid.hidden, row.merit))
     _require_clear_headings(path, schema, dialect, best)
-    _require_one_sheet(path, schema, best, rivals)
-    table = Table(schema, path, best.grid.sheet, best.headings, best.places, _records(path, best))
+    parts = _sheets_to_read(path, schema, best, rivals)
+    above = islice(with_group_names(best.grid.rows()), best.number)
+    page_heading = {outline(cells) for _, cells in above} - {""}
+    sheet = best.grid.sheet if len(parts) == 1 else ""
+    records = _records(path, parts)
+    table = Table(schema, path, sheet, best.headings, best.places, records, page_heading)
     _square_off(table)
-    if others := [repr(row.grid.sheet) for row in rows if row.grid.sheet != table.sheet]:
-        table.notes.append(f"Read the sheet {table.sheet!r}, and not {', '.join(others)}.")
+    read = [row.grid.sheet for row in parts]
+    others = _quoted(row.grid.sheet for row in rows if row.grid.sheet not in read)
+    if others or len(read) > 1:
+        table.notes.append(f"Sheets read: {_quoted(read)}. Not read: {others or 'none'}.")
     return table
 
 
@@ -70,20 +82,31 @@ def _heading_row(
     grid: Grid, schema: Schema, named: Mapping[str, Sequence[str]]
 ) -> _HeadingRow | None:
     """The first row that has every required heading, or else the nearest to it."""
-    best = None
-    filled = ((number, cells) for number, cells in grid.rows() if any(cells))
+
+    def placed(number: int, cells: list[str]) -> _HeadingRow:
+        places, rivals = place_columns(schema, cells[:MAX_COLUMNS], named)
+        return _HeadingRow(grid, number, cells, places, rivals, missing_columns(schema, places))
+
+    top, tried = _top_rows(grid), []
+    for upper, lower in zip_longest(top, top[1:], fillvalue=(0, list[str]())):
+        row = placed(*upper)
+        if both := stacked(schema, upper[1][:MAX_COLUMNS], lower[1][:MAX_COLUMNS]):
+            as_one = placed(lower[0], both)
+            row = as_one if as_one.merit > max(row.merit, placed(*lower).merit) else row
+        if not row.missing:
+            return row
+        tried.append(row)
+    return max(tried, key=_nearness, default=None)
+
+
+def _top_rows(grid: Grid) -> list[tuple[int, list[str]]]:
+    top: list[tuple[int, list[str]]] = []
     try:
-        for number, cells in islice(filled, MAX_TITLE_ROWS):
-            places, rivals = place_columns(schema, cells[:MAX_COLUMNS], named)
-            row = _HeadingRow(grid, number, cells, places, rivals, missing_columns(schema, places))
-            if not row.missing:
-                return row
-            if best is None or _nearness(row) > _nearness(best):
-                best = row
+        top += islice((row for row in with_group_names(grid.rows()) if any(row[1])), MAX_TITLE_ROWS)
     except InputError:
         if grid.sheet:  # text split at the wrong separator may seem to have a fault
             raise
-    return best
+    return top
 
 
 def _nearness(row: _HeadingRow) -> tuple[int, int]:
@@ -114,23 +137,32 @@ def naming_remedy(schema: Schema, columns: Iterable[str]) -> str:
     return "\n".join(["Rename the heading, or give --mapping a file that names it:", *lines])
 
 
-def _require_one_sheet(
+def _sheets_to_read(
     path: Path, schema: Schema, best: _HeadingRow, rows: list[_HeadingRow]
-) -> None:
-    """Joining sheets would count a backup copy twice, and choosing one would drop the others."""
+) -> list[_HeadingRow]:
+    """A ledger may have a sheet for each period. Joining any others might count a backup twice."""
     fitting = [row for row in rows if not row.missing and row.grid.hidden == best.grid.hidden]
-    if best.grid.sheet and len(fitting) > 1:
+    if not best.grid.sheet:
+        return [best]
+    kinds = {(_PERIOD.sub("", row.grid.sheet), *row.headings) for row in fitting}
+    if len(fitting) > 1 and (schema is not LEDGER or len(kinds) > 1):
         names = _quoted(row.grid.sheet for row in fitting)
         remedy = (
             "Put the rows on one sheet, or give --mapping a file that names the one to read:\n"
             f'  [{schema.name}]\n  sheet = "{best.grid.sheet}"'
         )
         raise InputError(f"the {schema.name} could be any of the sheets {names}", remedy, str(path))
+    return fitting
 
 
-def _records(path: Path, heading: _HeadingRow) -> list[Record]:
-    below = (Record(*row) for row in heading.grid.rows() if row[0] > heading.number and any(row[1]))
-    if len(heading.headings) > MAX_COLUMNS:
+def _records(path: Path, parts: list[_HeadingRow]) -> list[Record]:
+    below = (
+        Record(number, cells, part.grid.sheet if len(parts) > 1 else "")
+        for part in parts
+        for number, cells in with_group_names(part.grid.rows())
+        if number > part.number and any(cells)
+    )
+    if len(parts[0].headings) > MAX_COLUMNS:
         cause = f"is wider than the limit of {MAX_COLUMNS} columns"
         raise InputError(cause, "Delete the columns that are not needed.", str(path))
     records = list(islice(below, MAX_ROWS + 1))

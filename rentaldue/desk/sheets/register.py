@@ -16,6 +16,7 @@ from rentaldue.records.parser import OPEN_ENDED, is_per_unit
 
 _NOT_APPLICABLE = re.compile(r"\W*|n/?a|none|null|not applicable|flat", re.IGNORECASE)
 _SAYS_PER_UNIT = re.compile(r"(\bper |/ ?)(net |gross |mineral )*(acre|ac|hectare|ha|unit)\b", re.I)
+_SAYS_FLAT = re.compile(r"\b(flat|lump|total)\b", re.IGNORECASE)
 _UNIT_AS_BASIS = re.compile(r"(\W*|by |net )(acres?|acreage|ac|hectares?|ha|area)\b", re.IGNORECASE)
 _YEAR_AS_BASIS = re.compile(r"per (year|annum|lease)|annual (sum|amount|fee)", re.IGNORECASE)
 
@@ -43,7 +44,7 @@ def read_register(table: Table, dialect: Dialect) -> tuple[list[Agreement], Conv
     records = [record for record in table.records if _is_agreement(table, record)]
     if not records:
         raise InputError("has no agreement below its headings", "Export it again.", str(table.path))
-    dates, numbers = ("effective date", "term ends"), ("payment rate", "quantity")
+    dates, numbers = ("effective date", "term ends"), ("payment rate", "flat sum", "quantity")
     conventions = settle(table, records, dialect, dates, numbers)
     _require_quantity_or_none(table, records, dialect)
     agreements = table.convert(records, partial(_agreement, table, conventions))
@@ -99,7 +100,7 @@ def _require_quantity_or_none(table: Table, records: list[Record], dialect: Dial
         return
     for at in table.unused():
         cells = [record.cells[at] for record in records if record.cells[at]]
-        if cells and all(NUMBER.fullmatch(cell) for cell in cells):
+        if cells and all(map(NUMBER.fullmatch, cells)):
             cause = f"there is no quantity column, unless {table.headings[at]!r} is one"
             remedy = f'{naming_remedy(table.schema, ["quantity"])}\nIf every sum is flat, name "".'
             raise InputError(cause, remedy, str(table.path))
@@ -111,8 +112,11 @@ def _agreement(table: Table, how: Conventions, record: Record) -> Agreement:
         return table.cell(record, column)
 
     effective = table.read(record, "effective date", how.day)
-    per_unit = _is_per_unit(table, record)
-    rate = table.read(record, "payment rate", partial(_rate, how, per_unit))
+    per_unit, rate_column = _is_per_unit(table, record), "payment rate"
+    only_a_sum = text("flat sum") and _NOT_APPLICABLE.fullmatch(text(rate_column))
+    if only_a_sum and not (per_unit and text("payment basis")):
+        per_unit, rate_column = False, "flat sum"
+    rate = table.read(record, rate_column, partial(_rate, how, per_unit))
     return Agreement(
         id=table.read(record, "agreement id", str),
         counterparty=table.read(record, "counterparty", str),
@@ -120,12 +124,12 @@ def _agreement(table: Table, how: Conventions, record: Record) -> Agreement:
         term_ends=read_end(table, record, "term ends", how, effective),
         per_unit=per_unit,
         rate=rate,
-        currency=currency_of(table, record, "payment rate"),
+        currency=currency_of(table, record, rate_column),
         quantity=table.read(record, "quantity", partial(_quantity, how, rate)) if per_unit else "",
         frequency=text("frequency"),
         grace=_grace(text("grace period"), table.heading("grace period")),
         clause=text("condition clause"),
-        note=_note(how.with_plain_dates(text("register note")), text("tract")),
+        note=_note(how.with_plain_dates(text("register note")), table.tract(record)),
         non_business_days=how.with_plain_dates(text("non-business days")),
         record=record,
     )
@@ -135,10 +139,9 @@ def _is_per_unit(table: Table, record: Record) -> bool:
     basis = table.cell(record, "payment basis")
     if not basis.strip("-"):
         rate = f"{table.heading('payment rate')} {table.cell(record, 'payment rate')}"
-        has_quantity = not _NOT_APPLICABLE.fullmatch(table.cell(record, "quantity"))
-        return has_quantity or (
-            "quantity" not in table.places and bool(_SAYS_PER_UNIT.search(rate))
-        )
+        if not _NOT_APPLICABLE.fullmatch(table.cell(record, "quantity")):
+            return bool(_SAYS_PER_UNIT.search(rate)) or not _SAYS_FLAT.search(rate)
+        return "quantity" not in table.places and bool(_SAYS_PER_UNIT.search(rate))
     if _SAYS_PER_UNIT.search(basis) or _UNIT_AS_BASIS.match(basis):
         return True
     return not _YEAR_AS_BASIS.match(basis) and table.read(record, "payment basis", is_per_unit)
@@ -177,8 +180,7 @@ def _grace(cell: str, heading: str) -> str:
 
 
 def _note(note: str, tract: str) -> str:
-    covered = tract and f"covers {'Tract ' if tract[0].isdigit() else ''}{tract}"
-    return "; ".join(filter(None, (covered, note)))
+    return "; ".join(filter(None, (tract and f"covers {tract}", note)))
 
 
 def _each_once(table: Table, agreements: list[Agreement]) -> list[Agreement]:

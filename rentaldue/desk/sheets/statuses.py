@@ -3,6 +3,7 @@
 import re
 
 from rentaldue.desk.ledger_line import LedgerLine
+from rentaldue.desk.sheets.headings import words_of
 from rentaldue.desk.sheets.table import Record, Table
 
 _YES = re.compile(r"[√✓✔☑✅*xcryt1]\ufe0f?|yes|true", re.IGNORECASE)
@@ -41,7 +42,10 @@ def adopt_unnamed_status(table: Table) -> None:
     if "status" in table.places:
         return
     for at in table.unused():
-        if any(_STATUS_WORD.fullmatch(record.cells[at]) for record in table.records):
+        values = set(table.values(at))
+        says_paid = words_of(table.headings[at]) in ("paid", "paid y n") and values
+        ticked = says_paid and all(_YES.fullmatch(one) or _NO.fullmatch(one) for one in values)
+        if ticked or any(map(_STATUS_WORD.fullmatch, values)):
             table.places["status"] = [at]
             return
 

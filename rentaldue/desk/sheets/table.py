@@ -20,11 +20,18 @@ _TOTAL = re.compile(
     rf"|{BALANCE}|net movement",
     re.IGNORECASE,
 )
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class Record(NamedTuple):
     number: int
     cells: list[str]
+    sheet: str = ""
+    """Only in a table that runs over several."""
+
+    @property
+    def place(self) -> str:
+        return f"sheet {self.sheet} row {self.number}" if self.sheet else f"row {self.number}"
 
     @property
     def text(self) -> str:
@@ -37,6 +44,11 @@ class Record(NamedTuple):
 
 def names_a_total(cell: str) -> bool:
     return bool(_TOTAL.match(cell[:200]))
+
+
+def outline(cells: Iterable[str]) -> str:
+    """What stays the same in a page's heading from one page to the next."""
+    return "".join(cells).translate(_NO_DIGITS)
 
 
 class SetAside(NamedTuple):
@@ -58,6 +70,8 @@ class Table:
     places: Places
     records: list[Record]
     """The rows below the headings, less blank ones."""
+    page_heading: set[str]
+    """The outlines of the headings, and of the title rows above them."""
     set_aside: list[SetAside] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was assumed in reading it, for the summary."""
@@ -69,6 +83,14 @@ class Table:
             return record.cells[places[0]]
         return "; ".join(dict.fromkeys(filter(None, (record.cells[at] for at in places))))
 
+    def values(self, at: int) -> list[str]:
+        """The filled cells under one heading."""
+        return [record.cells[at] for record in self.records if record.cells[at]]
+
+    def tract(self, record: Record) -> str:
+        tract = self.cell(record, "tract")
+        return f"Tract {tract}" if tract[:1].isdigit() else tract
+
     def heading(self, column: str) -> str:
         return " + ".join(self.headings[at] for at in self.places.get(column, ()))
 
@@ -77,7 +99,7 @@ class Table:
         return [at for at, heading in enumerate(self.headings) if heading and at not in used]
 
     def source(self, record: Record) -> str:
-        return f"{self.path.name} row {record.number}"
+        return f"{self.path.name} {record.place}"
 
     def put_aside(
         self, record: Record, reason: str, cents: int | None = None, currency: str | None = None
@@ -85,7 +107,7 @@ class Table:
         self.set_aside.append(SetAside(self.source(record), reason, record.text, cents, currency))
 
     def repeats_headings(self, record: Record) -> bool:
-        return record.cells == self.headings
+        return outline(record.cells) in self.page_heading
 
     def read(self, record: Record, column: str, convert: Callable[[str], T]) -> T:
         """A cell that must be filled."""
@@ -98,7 +120,7 @@ class Table:
 
     def fault(self, record: Record, error: InputError, column: str = "") -> InputError:
         under = f", under {self.heading(column)!r}" if column in self.places else ""
-        return error.at(f"{self.path} row {record.number}{under}", record.text)
+        return error.at(f"{self.path} {record.place}{under}", record.text)
 
     def convert(self, records: Iterable[Record], build: Callable[[Record], T]) -> list[T]:
         """Reports the faulty rows together, so that they can be mended in one sitting."""
