@@ -36,6 +36,8 @@ _STOPPAGES = frozenset({"suspension", "official", "suspend", "suspends_rent"})
 _TRIGGERS = WORK | _STOPPAGES | {"release", "amend", "resize"}
 _EFFECTS = frozenset({"owed", "fixed", "relief", "suspends_rent", "amend", "resize"})
 _LIMITS = frozenset({"nearby", "pooled", "part"})
+_SUBJECTS = _TRIGGERS | {"any_event", "rate", "quantity"}
+"""A denial of one of these runs on past a comma, to the verb of its list."""
 _RIDERS = ("despite", "unless")
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
 """With no event named beside them, these may stand for any."""
@@ -209,7 +211,7 @@ def _grants(words: Tokens) -> bool | None:
     denial: int | None = None
     effects = []
     for index, word in enumerate(telling):
-        if word.after_pause and at(telling, index - 1).tag not in _TRIGGERS:
+        if word.after_pause and at(telling, index - 1).tag not in _SUBJECTS:
             denial = None
         if word.tag == "ignored":
             return False

@@ -27,8 +27,11 @@ def _with_our_mark(reference: Tokens, marks: Marks, aliases: Aliases) -> Finding
     ours, kinds = marks[Standing.OURS][0], {kind_of(mark.text) for mark in marks[Standing.OURS]}
     only_places = all(map(is_place, kinds))
     others = (word for word in reference if word.tag == MARK and kind_of(word.text) not in kinds)
-    if only_places and (rival := next(filter(aliases.is_rival, others), None)):
-        return no(_carries(rival.raw, "is not this agreement's"))  # our plan, but not our lot
+    rival = next(filter(aliases.is_rival, others), None)
+    if rival and only_places:  # our plan, but not our lot
+        return no(_carries(rival.raw, "is not this agreement's"))
+    if rival and all(mark.text != aliases.note.own_id for mark in marks[Standing.OURS]):
+        return unsure(_carries(rival.raw, "is not this agreement's"), Reason.CONFLICT)
     if kinds <= _SHARED_KINDS and any(map(is_place, aliases.note.own_kinds - _SHARED_KINDS)):
         return unsure(_carries(ours.raw, "other agreements may share"))
     if theirs := marks[Standing.ELSEWHERE]:

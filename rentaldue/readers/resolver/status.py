@@ -10,6 +10,7 @@ from rentaldue.readers.wording.tokens import (
     EDGE,
     Token,
     Tokens,
+    denials,
     quoted,
     split,
     starts_phrase,
@@ -86,7 +87,8 @@ def _steps(phrase: Tokens) -> Iterator[str]:
 
 def _is_understood(phrases: list[Tokens], payee: Tokens) -> bool:
     """Whether no unknown word could undo the clearing. One in an earlier phrase could not."""
-    if any("hedge" in tags(phrase) or tags(phrase) == {"not"} for phrase in phrases):
+    hedged = (w.tag == "hedge" and not denied for each in phrases for w, denied in denials(each))
+    if any(hedged) or any(tags(phrase) == {"not"} for phrase in phrases):
         return False
     last = max(index for index, phrase in enumerate(phrases) if "cleared" in tags(phrase))
     strange = [word for phrase in phrases[last:] for word in _may_undo(phrase)]

@@ -15,7 +15,7 @@ from rentaldue.readers.terms.figures import (
     value_at,
 )
 from rentaldue.readers.terms.sums import Figure, doubt_beyond
-from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.lexicon import Lexicon, stem
 from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, tags, without
 from rentaldue.records.money import same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
@@ -24,6 +24,7 @@ _AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar", typos
 _CUES = {"new": "new", "replaced_by": "new", "old": "old", "change": "change"}
 _CUES_AFTER = {"kept": "new", "replaced_by": "old", "change": "change"}
 _GLUE = ("", "/", "-")
+_TIMES = ("year", "annum", "annual", "anniversary", "thereafter")
 _REACH = 6
 """How many words may stand between a figure and the word that gives its role."""
 
@@ -46,8 +47,7 @@ def read_new_value(
         return None, "is in another currency"
     if (measure | replaced.measure) >= AREAS or (measure & AREAS and not obligation.per_unit):
         return None, "is in a different unit from the figure that it replaces"
-    # An index that is named before the value only says how the value was reached.
-    return value, doubt_beyond(without(tokens[index:], "date")) if is_rate else ""
+    return value, _doubt_about_steps(tokens[index:]) if is_rate else ""
 
 
 def _stated_values(
@@ -121,3 +121,9 @@ def _cue(tokens: Tokens, index: int, step: int) -> str:
         if token.tag in _CUES or token.tag == "kept":
             return token.tag
     return ""
+
+
+def _doubt_about_steps(after_value: Tokens) -> str:
+    """A percentage may only say how the value was reached. Beside a time, it is an escalator."""
+    recurs = any(stem(token.text) in _TIMES for token in after_value)
+    return doubt_beyond(without(after_value, "date", *(() if recurs else ("percent",))))
