@@ -3,10 +3,11 @@
 from datetime import date
 
 from rentaldue.readers.resolver.aliases import Aliases
-from rentaldue.readers.resolver.clause import WORK, Clause
+from rentaldue.readers.resolver.clause import Clause
 from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import find_marks
+from rentaldue.readers.resolver.provisions import WORK
 from rentaldue.readers.resolver.whereabouts import locate, strange_places
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (

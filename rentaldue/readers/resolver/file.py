@@ -8,6 +8,7 @@ from rentaldue.readers.resolver.names import parties_in
 from rentaldue.readers.resolver.note import read_note
 from rentaldue.readers.resolver.payee import Payees
 from rentaldue.readers.resolver.succession import read_parties
+from rentaldue.readers.wording.lexicon import unfamiliar
 from rentaldue.readers.wording.tokens import Token
 from rentaldue.records.dates import DayOrder, settle_order
 from rentaldue.records.obligation import Event, Obligation, Payment
@@ -27,7 +28,8 @@ class File:
         parties = read_parties(self.note, self.counterparty)
         holders = {name for name, party in parties.items() if party.has_held}
         self.aliases = Aliases(self.note, self.counterparty[0], holders, obligation.title)
-        self.payees = Payees(parties)
+        loose_words = {word.text for each in self.note.sentences for word in unfamiliar(each)}
+        self.payees = Payees(parties, loose_words)
 
     def words(self, entry: Obligation | Event | Payment, label: str) -> tuple[Token, ...]:
         """A row's tokens. Every reader gets them here, so none can be given an instruction."""

@@ -1,21 +1,22 @@
 """Test 4: whether the money went to the party entitled to it on the line's date."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import date
 from itertools import chain
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.names import MOST_COMPARED, PAYEE, Likeness, Name, compare
 from rentaldue.readers.resolver.succession import Party, Role
-from rentaldue.readers.wording.tokens import Tokens, quoted, split, tags, without
+from rentaldue.readers.wording.tokens import Tokens, at, quoted, split, tags, without
 
 _BETWEEN_NAMES = ("on_behalf", "trading_as")
 
 
 class Payees:
-    def __init__(self, parties: Mapping[Name, Party]) -> None:
-        self._parties = parties
+    def __init__(self, parties: Mapping[Name, Party], loose_words: Container[str]) -> None:
+        """`loose_words` are the note's unknown words that were not taken for a name."""
+        self._parties, self._loose_words = parties, loose_words
         self._by_initial: dict[str, list[Name]] = defaultdict(list)
         for name in parties:
             for initial in {word[0] for word in name.words}:
@@ -34,7 +35,7 @@ class Payees:
                 found = _entitled(party, paid_on, quoted(payee))
                 return Finding(found.holds, found.detail, reason if through_agent else found.reason)
             likeness = max(likeness, part_likeness)
-        if likeness is Likeness.SIMILAR:
+        if likeness is Likeness.SIMILAR or at(payee, 0).text in self._loose_words:
             return unsure(f"its payee {quoted(payee)} is like a party's name, but not it", reason)
         if names_nobody(words):
             return unsure(f"its payee {quoted(payee)} does not show whom the money was for", reason)

@@ -61,9 +61,12 @@ def strange_places(words: Tokens, aliases: Aliases) -> list[Token]:
     for word in words:
         if placing and word.raw[0].isupper():
             placed.append(word)
-        in_name = placing and word.tag in ("article", "chatter", UNKNOWN)
+        in_name = placing and word.tag in ("article", "chatter", "land", UNKNOWN)
         placing = in_name or word.text in ("on", "at", "over", "upon")
-    unclear = aliases.marks_in(words)[Standing.UNCLEAR]
+    marks = aliases.marks_in(words)
+    # Where the note tells land apart, a mark that it does not give may well be a neighbour's.
+    untold = set(marks[None]) if aliases.note.own_kinds or aliases.note.tells_of_others else set()
+    unclear = [*marks[Standing.UNCLEAR], *(word for word in placed if word in untold)]
     return [*unclear, *filter(aliases.is_strange, unfamiliar(placed))]
 
 

@@ -58,7 +58,7 @@ def _strange_words(tokens: Tokens) -> list[Token]:
     """Less names, and words that say where the wording is from, as in "per abstract"."""
     labels = {before for before, token in pairwise(tokens) if ":" in token.gap}
     strange = unfamiliar(tokens, ("per", "in", "see", "by", "under"))
-    return [word for word in strange if word not in labels and not word.raw.istitle()]
+    return [word for word in strange if word not in labels and not word.raw[:2].istitle()]
 
 
 def _lengths(tokens: Tokens) -> set[tuple[int, str]]:
