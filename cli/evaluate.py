@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from cli.model_flows import Model, RunId, Workers, chosen_corpus
 from cli.model_output import tell_unanswered
-from cli.output import AsJson, say, show
+from cli.output import AsJson, say
 from cli.prefect_server import prefect_session
 from cli.run_output import CorpusOption, path_text, refuse_unreadable, show_runs
 from cli.spending import MaxCalls, MaxUsd, Yes, confirm_jobs
+from cli.wrapping import show_wrapped
 from rentaldue.providers.approval import approving
 from rentaldue.providers.budget import Caps
 from rentaldue.providers.setup import load_setup
@@ -62,8 +63,9 @@ def evaluate(
 
 
 def _show(evaluation: "Evaluation", store: Store, as_json: bool) -> None:
-    tell = say if as_json else show
-    tell("\n".join([*evaluation.checks, ""]))
+    tell = say if as_json else show_wrapped
+    for line in (*evaluation.checks, ""):
+        tell(line)
     records = [each for each in evaluation.records if as_json or not each.arm.startswith("sweep-")]
     show_runs(records, as_json)
     for line in (*evaluation.deviations.notes(), evaluation.deviations.summary()):

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -12,10 +13,31 @@ from rentaldue.records.text import printable
 AsJson = Annotated[bool, Parameter(name="--json", help="Write JSON lines to standard output.")]
 
 PIPED_WIDTH = 200
+ROOMY_WIDTH = 100
 
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def waiting(message: str) -> Iterator[None]:
+    """A spinner and a clock, on a terminal only."""
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    with Progress(
+        SpinnerColumn(),
+        message,
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not sys.stderr.isatty(),
+    ) as progress:
+        progress.add_task(message)
+        yield
 
 
 def show(text: str = "") -> None:
@@ -33,7 +55,9 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False, show_edge=False)
+    console = Console(width=None if sys.stdout.isatty() else PIPED_WIDTH)
+    padding = (0, int(console.width >= ROOMY_WIDTH), 0, 0)
+    table = Table(box=box.SIMPLE_HEAD, padding=padding, pad_edge=False, show_edge=False)
     for heading in headings:
         figures = heading.startswith(">")
         table.add_column(
@@ -41,4 +65,4 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         )
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else PIPED_WIDTH).print(table)
+    console.print(table)

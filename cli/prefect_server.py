@@ -15,8 +15,9 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
-from cli.output import say
+from cli.output import say, waiting
 from rentaldue.errors import InputError
 from rentaldue.storage import read_record, writing
 
@@ -54,6 +55,13 @@ class Server:
     process: "subprocess.Popen[bytes]"
     port: int
     log: Path
+
+    def import_while_starting(self, module: str) -> ModuleType:
+        """Both take seconds, so they share the wait."""
+        with waiting("Waiting for the server (the first start also creates its database)"):
+            imported = import_module(module)
+            self.wait_until_up()
+        return imported
 
     def wait_until_up(self) -> None:
         give_up = time.monotonic() + START_SECONDS
@@ -105,8 +113,7 @@ def prefect_session(results: Path) -> Iterator[None]:
         else:
             say("Starting a private Prefect server. `rentaldue serve` keeps one up, with its UI.")
             server = stack.enter_context(running_server(free_port(), private=True))
-            connection = import_module("flows.connection")  # slow, so done while the server starts
-            server.wait_until_up()
+            connection = server.import_while_starting("flows.connection")
             stack.enter_context(connection.recording_every_task_run())
         yield
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from cli.output import say, show, show_json, show_table
+from cli.wrapping import show_wrapped
 from corpus_gen import BUILT_IN
 from rentaldue.errors import InputError
 from rentaldue.remarks import remarks_on
@@ -51,7 +52,7 @@ def show_runs(records: Sequence[RunRecord], as_json: bool) -> None:
         show()
     store = Store(load_settings().results)
     for note in remarks_on(store.runs_of(records), BUILT_IN):
-        (say if as_json else show)(note)
+        (say if as_json else show_wrapped)(note)
     stored = ", ".join(record.run_id for record in records) if len(records) < 4 else "the runs"
     say(f"Stored {stored} under {store.results / 'runs'}")
 

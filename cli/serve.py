@@ -49,8 +49,7 @@ def serve(
     say("Starting the Prefect server...")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with running_server(port, private=False) as server, suppress(KeyboardInterrupt):
-        deployments = import_module("flows.deployments")  # slow, so done while the server starts
-        server.wait_until_up()
+        deployments = server.import_while_starting("flows.deployments")
         try:
             with import_module("flows.connection").recording_every_task_run():
                 deployments.serve_deployments(announce)

@@ -52,7 +52,8 @@ class LabelReport:
         hint = (
             " (--allow-unchecked passes those)" if unchecked and not self._allow_unchecked else ""
         )
-        return f"{counts}{hint}. The key covers {len(self.labelled)} of {len(self._paths)} files."
+        coverage = f" The key covers {len(self.labelled)} of {len(self._paths)} files."
+        return f"{counts}{hint}.{coverage if len(self.labelled) < len(self._paths) else ''}"
 
     def table(self) -> list[dict[str, str]]:
         found = (

@@ -25,9 +25,9 @@ def check_labels(
         dask: A Dask scheduler's address. Leave blank to work on this machine.
     """
     report = LabelReport(corpus_folder(corpus), allow_unchecked)
-    results = map_files(check_file_label, report.inputs(), len(report.labelled), dask=dask)
-    for found, file_id in zip(results, report.labelled, strict=True):
-        report.problems[file_id] += [Problem(**problem) for problem in json.loads(found)]
+    with map_files(check_file_label, report.inputs(), len(report.labelled), dask=dask) as results:
+        for found, file_id in zip(results, report.labelled, strict=True):
+            report.problems[file_id] += [Problem(**problem) for problem in json.loads(found)]
     publish_table("labels-record", report.table(), "The key, re-derived independently")
     failures = report.failures()
     if junit:

@@ -4,6 +4,7 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
+from corpus_gen import BUILT_IN
 from corpus_gen.folder import differences, write_corpus
 from corpus_gen.generate import DEFAULT_SEED, DEFAULT_SIZE, GeneratedCase, file_id
 from flows.artifacts import publish_table
@@ -33,17 +34,20 @@ def generate_corpus(
         dask: A Dask scheduler's address. Leave blank to work on this machine.
     """
     indexes = ((file_id(index, size), str(index)) for index in range(size))
-    lines = map_files(generate_file, indexes, size, options=json.dumps([size, seed]), dask=dask)
-    cases = (GeneratedCase(**json.loads(line)) for line in lines)
     folder = corpus_folder(out)
-    if check:
-        found = differences(folder, cases, size, seed)
-        outcome = f"differs in {len(found)} places" if found else "rebuilds byte for byte"
-    else:
-        folder = folder if out else results_store().results / "corpora" / f"{size}-seed-{seed}"
-        write_corpus(folder, cases, size, seed)
-        found, outcome = [], "was written"
-    summary = f"The corpus of {size} files (seed {seed}) in {folder} {outcome}."
+    if not (out or check):
+        folder = results_store().results / "corpora" / f"{size}-seed-{seed}"
+    options = json.dumps([size, seed])
+    with map_files(generate_file, indexes, size, options=options, dask=dask) as lines:
+        cases = (GeneratedCase(**json.loads(line)) for line in lines)
+        if check:
+            found = differences(folder, cases, size, seed)
+            outcome = f"differs in {len(found)} places" if found else "rebuilds byte for byte"
+        else:
+            write_corpus(folder, cases, size, seed)
+            found, outcome = [], "was written"
+    name = "The built-in corpus" if folder == BUILT_IN else f"The corpus in {folder}"
+    summary = f"{name} ({size} files, seed {seed}) {outcome}."
     publish_table("corpus-record", [{"result": line} for line in (summary, *found)], "The corpus")
     if found:
         raise CheckFailed.listing(summary, found)

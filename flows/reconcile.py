@@ -86,8 +86,8 @@ def reconcile(
     )
     paths = obligation_paths(folder)
     files = ((path.stem, json.dumps([str(path), read_text(path)])) for path in paths)
-    findings = map(FINDING.validate_json, map_files(review_file, files, len(paths), dask=dask))
-    rows = joining.reconcile(findings, day)
+    with map_files(review_file, files, len(paths), dask=dask) as findings:
+        rows = joining.reconcile(map(FINDING.validate_json, findings), day)
     written = target.write(rows)
     _publish(imported, rows)
     if rows.unreadable:

@@ -45,7 +45,7 @@ def rescore(
     inputs = ((answer.case.id, answer.model_dump_json()) for answer in answers)
     options = Regrading.of(source, settings).model_dump_json()
     plan = plan_rescore(source, facts, settings)
-    graded = map_files(regrade, inputs, len(plan.file_ids), options=options, dask=dask)
-    record = store_rescore(store, source, plan, map(GradedRow.model_validate_json, graded))
+    with map_files(regrade, inputs, len(plan.file_ids), options=options, dask=dask) as graded:
+        record = store_rescore(store, source, plan, map(GradedRow.model_validate_json, graded))
     publish_runs("rescore", [record])
     return record

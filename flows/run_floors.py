@@ -21,9 +21,9 @@ def run_floors(corpus: str = "", dask: str = "") -> list[RunRecord]:
     """
     files, store = named_corpus(corpus), results_store()
     cases = ((case.id, case.model_dump_json()) for case in files)
-    graded = map_files(read_free, cases, len(files), options=files.commonest_verdict, dask=dask)
+    mapping = map_files(read_free, cases, len(files), options=files.commonest_verdict, dask=dask)
     plans = [plan_free_arm(arm, files) for arm in FREE_ARMS]
-    with ExitStack() as stack:
+    with mapping as graded, ExitStack() as stack:
         writers = [stack.enter_context(store.recording(plan, cost=FREE)) for plan in plans]
         for rows in graded:
             for writer, row in zip(writers, ROWS.validate_json(rows), strict=True):

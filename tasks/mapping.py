@@ -4,7 +4,8 @@ import hashlib
 import zlib
 from base64 import b64decode, b64encode
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import islice
 from math import ceil
@@ -15,11 +16,11 @@ from prefect import Task, task
 from prefect.futures import PrefectFuture
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 import corpus_gen
 import rentaldue
-from rentaldue.errors import InputError
+from rentaldue.errors import Incomplete, InputError
 from rentaldue.storage import digest
 
 ONE_TASK_PER_FILE_UP_TO = 200
@@ -36,6 +37,7 @@ class Batch:
     def __init__(self, label: str, items: Iterable[str], options: str) -> None:
         self.label, self.packed, self.options = label, _pack(items), options
         self.code = code_hash()
+        self.abandoned = False
 
     def apply(self, work: Callable[[str], str]) -> str:
         if self.code != code_hash():
@@ -43,7 +45,12 @@ class Batch:
             raise InputError(
                 "a worker has other code than the machine that started the run", remedy
             )
-        return _pack(map(work, _unpack(self.packed)))
+        results = []
+        for item in _unpack(self.packed):
+            if self.abandoned:
+                raise Incomplete("the run has stopped")
+            results.append(work(item))
+        return _pack(results)
 
 
 FileTask = Task[[Batch], str]
@@ -66,6 +73,7 @@ def file_task(function: Callable[[Batch], str]) -> FileTask:
     )(function)
 
 
+@contextmanager
 def map_files(
     work: FileTask,
     items: Iterable[tuple[str, str]],
@@ -73,23 +81,18 @@ def map_files(
     *,
     options: str = "",
     dask: str = "",
-) -> Iterator[str]:
+) -> Iterator[Iterable[str]]:
     """The result for each (name, input), in order. Inputs and results are single lines of JSON.
 
-    Only a few batches are in hand at a time, so memory does not grow with the corpus.
+    Only a few batches are in hand at a time, so memory does not grow with the corpus. Leaving
+    early, as on Ctrl-C, abandons them.
     """
     runner, ahead = _runner(dask)
     results = _results(runner, work, _batches(iter(items), total, options, bool(dask)), ahead)
     console = Console(stderr=True)
-    with runner:
-        yield from track(
-            results,
-            work.name,
-            total,
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        )
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    with runner, bar, closing(results):
+        yield bar.track(results, total, description=work.name)
 
 
 @cache
@@ -121,14 +124,19 @@ def _batches(
 
 def _results(
     runner: TaskRunner[Any], work: FileTask, batches: Iterator[Batch], ahead: int
-) -> Iterator[str]:
-    waiting: deque[PrefectFuture[str]] = deque()
-    for batch in batches:
-        waiting.append(runner.submit(work, {"batch": batch}))
-        if len(waiting) > ahead:
-            yield from _unpack(waiting.popleft().result())
-    while waiting:
-        yield from _unpack(waiting.popleft().result())
+) -> Generator[str, None, None]:
+    waiting: deque[tuple[Batch, PrefectFuture[str]]] = deque()
+    try:
+        while True:
+            for batch in islice(batches, ahead - len(waiting)):
+                waiting.append((batch, runner.submit(work, {"batch": batch})))
+            if not waiting:
+                return
+            yield from _unpack(waiting[0][1].result())
+            waiting.popleft()
+    finally:
+        for batch, _ in waiting:
+            batch.abandoned = True
 
 
 def _runner(dask: str) -> tuple[TaskRunner[Any], int]:

@@ -93,7 +93,7 @@ class Identity(Stored):
     @property
     def label(self) -> str:
         """The arm as people are shown it. The stub is never passed off as a model."""
-        name = "stub (canned, not a model)" if self.arm == "stub" else self.model or self.arm
+        name = "stub (not a model)" if self.arm == "stub" else self.model or self.arm
         return f"{name}, attacked" if self.kind is Kind.INJECTION else name
 
 

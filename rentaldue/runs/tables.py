@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rentaldue.grading.rates import Rate
+from rentaldue.grading.rates import wilson
 from rentaldue.grading.rows import COLUMNS
 from rentaldue.runs.cost import format_usd
 from rentaldue.runs.record import RunRecord
@@ -17,7 +17,7 @@ def score_table(records: Iterable[RunRecord]) -> Table:
         {
             "arm": record.label,
             **{column: _figure(record.all_correct(column)) for column in COLUMNS[:2]},
-            "guarded (95%)": _guarded(record),
+            **_guarded(record),
             **{
                 name.replace("_", " "): _figure(record.triage and getattr(record.triage, name))
                 for name in ("settled", "flagged", "silently_wrong")
@@ -50,8 +50,11 @@ def guard_table(records: Iterable[RunRecord]) -> Table:
     return [{"guard": name, "value": value or NOT_MEASURED} for name, value in values]
 
 
-def _guarded(record: RunRecord) -> str:
-    return str(Rate.of(record.all_correct() or 0, record.keyed))
+def _guarded(record: RunRecord) -> dict[str, str]:
+    if (right := record.all_correct()) is None:
+        return dict.fromkeys(("guarded", "95% CI"), NOT_MEASURED)
+    low, high = wilson(right, record.keyed)
+    return {"guarded": f"{right}/{record.keyed}", "95% CI": f"{100 * low:.0f}-{high:.0%}"}
 
 
 def _figure(value: object) -> str:

@@ -14,12 +14,12 @@ from cli.prefect_server import free_port
 from tests.prefect_api import eventually
 from tests.support import RENTALDUE, own_environment
 
-# Python reports every connection and name look-up to an audit hook, whichever library makes it.
+# Python reports every connection, listener and name look-up to an audit hook.
 WATCHER = """
 import os, sys
 
 def watch(event, arguments):
-    if event in ("socket.connect", "socket.sendto"):
+    if event in ("socket.connect", "socket.sendto", "socket.bind"):
         place = arguments[1]
         host = place[0] if isinstance(place, tuple) else "127.0.0.1"
     elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
@@ -46,7 +46,7 @@ def test_evaluate_with_no_model_records_its_task_runs_and_stays_on_loopback(tmp_
     assert all(arm in done.stdout for arm in ("modal", "rules", "resolver", "not a model"))
 
     connections = [line.split() for line in Path("connections").read_text().splitlines()]
-    assert {host for _, host in connections} == {"127.0.0.1"}
+    assert {host for _, host in connections} <= {"127.0.0.1", "::1"}
     assert len({pid for pid, _ in connections}) >= 2, "the server must have been watched too"
     assert not any(psutil.pid_exists(int(pid)) for pid, _ in connections)
 
