@@ -90,3 +90,11 @@ def test_any_text_gives_a_row_or_a_clear_refusal(file, field, text):
     else:
         answered = {*row.payment_ids, *(rejection.id for rejection in row.rejected)}
         assert answered == {line.id for line in file.ledger}
+
+
+@pytest.mark.parametrize("recase", [str.lower, str.upper])
+def test_a_note_typed_in_one_case_moves_no_reading_in_silence(recase):
+    for path in (path for folder in SETS for path in obligation_paths(folder)):
+        file = read_obligation(path)
+        recased = row_of(replace(file, note=recase(file.note)))
+        assert recased.flags or recased.reading == row_of(file).reading, file.file_id

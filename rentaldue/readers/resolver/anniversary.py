@@ -8,7 +8,8 @@ from itertools import pairwise
 from rentaldue.readers.resolver.codes import UNNAMED, is_year
 from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import MARK, digits_of, kind_of
-from rentaldue.readers.wording.lexicon import Lexicon, table
+from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.tables import table
 from rentaldue.readers.wording.tokens import EDGE, Token, Tokens, at, quoted, without
 from rentaldue.records.dates import MONTHS, anniversary_in
 from rentaldue.records.obligation import Obligation
@@ -19,6 +20,7 @@ _ORDINALS = {
 }
 _NUMERALS: dict[str, int] = table("common.numerals")
 _WITHIN_PERIOD = ("ending", "month", "fiscal")
+_FIGURES = ("number", "ordinal", "date", MARK)
 _RENTS = ("rent", "yearly", "paper")
 _RUNS = ("%Y%m%d", "%Y%m", "%y%m%d", "%m%d%y", "%d%m%y", "%m%d%Y", "%d%m%Y", "%m%Y", "%m%y")
 _NEARBY_YEARS = 5
@@ -67,11 +69,11 @@ def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
     for index, word in enumerate(words):
         if word.tag == "another":
             yield _UNCLEAR
+        elif word.tag not in _FIGURES and word.text not in _NUMERALS:
+            period_open &= word.tag in _WITHIN_PERIOD
         elif (year := _by_number(words, index, obligation)) is not None:
             yield year
-        elif (year := _by_calendar(words, index, obligation)) is None:
-            period_open &= word.tag in _WITHIN_PERIOD
-        else:
+        elif (year := _by_calendar(words, index, obligation)) is not None:
             start = index - (at(words, index - 1).tag == "month")
             is_end = at(words, start - 1).tag == "ending"
             closes = period_open and (is_end or words[start].gap.strip() in ("-", "/", "—"))

@@ -133,11 +133,8 @@ def _kinds(words: Tokens, *, denying: bool) -> Iterator[tuple[EventKind, bool]]:
 def _amends_rate_too(words: Tokens) -> bool:
     """True of "the rent or the acreage", and not where the rent merely follows the acreage."""
     nouns = [word for word in words if word.tag not in ASIDE or word.text in _JOINERS]
-    listed = any(
-        word.text in _JOINERS
-        and {at(nouns, i - 1).tag, at(nouns, i + 1).tag} == {"quantity", "rent"}
-        for i, word in enumerate(nouns)
-    )
+    joined = (i for i, word in enumerate(nouns) if word.text in _JOINERS)
+    listed = any(tags(nouns[max(i - 1, 0) : i + 2]) >= {"quantity", "rent"} for i in joined)
     neighbours = pairwise((EDGE, *without(words, "article")))
     return listed or any(word.tag == "rate" and before.text != "at" for before, word in neighbours)
 

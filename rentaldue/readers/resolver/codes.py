@@ -1,6 +1,7 @@
 """Codes such as AGR-40011, TX-4410-B and 047-210-018, however they are spaced or run together."""
 
-from rentaldue.readers.wording.lexicon import Lexicon, table
+from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.tables import table
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at
 
 REFERENCE = Lexicon("names.reference", "names.time", "common.grammar", exact=True)
@@ -19,13 +20,13 @@ class Codes:
 
     def __init__(self) -> None:
         self._texts: dict[str, str] = {}
-        self._initials: set[str] = set()
+        self.initials: set[str] = set()
         self.prefixes: set[str] = set()
 
     def add(self, code: Tokens) -> str:
         """Returns the code's text."""
         text = self._texts[_squashed(code)] = code_text(code)
-        self._initials.add(_squashed(code)[:1])
+        self.initials.add(_squashed(code)[:1])
         if at(code, 0).text.isalpha() and len(self.prefixes) < _MOST_PREFIXES:
             self.prefixes.add(code[0].text)
         return text
@@ -33,13 +34,12 @@ class Codes:
     def match(self, tokens: Tokens, start: int) -> tuple[str, int]:
         """The longest known code at `start` and where it ends, unless it is part of a longer."""
         best, squashed = ("", start), ""
-        if at(tokens, start).text[:1] in self._initials:
-            for end, token in enumerate(tokens[start : start + _MOST_PARTS], start + 1):
-                squashed += token.text
-                if squashed in self._texts and (
-                    not _extends_code(tokens, end) or is_recent_year(tokens[end])
-                ):
-                    best = self._texts[squashed], end
+        for end, token in enumerate(tokens[start : start + _MOST_PARTS], start + 1):
+            squashed += token.text
+            if squashed not in self._texts:
+                continue
+            if not _extends_code(tokens, end) or is_recent_year(tokens[end]):
+                best = self._texts[squashed], end
         return best
 
     def unglued(self, tokens: Tokens) -> list[Token]:

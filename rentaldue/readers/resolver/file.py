@@ -24,7 +24,9 @@ class File:
         self.instruction_lines: set[int] = set()
         """The rows read so far that address the reader."""
         self.counterparty = parties_in(obligation.counterparty)
-        self.note = read_note(self.words(obligation, "register note"), obligation.agreement_id)
+        payees = {self.words(line, "payee") for line in obligation.ledger}
+        note = self.words(obligation, "register note")
+        self.note = read_note(note, obligation.agreement_id, payees)
         parties = read_parties(self.note, self.counterparty)
         holders = {name for name, party in parties.items() if party.has_held}
         self.aliases = Aliases(self.note, self.counterparty[0], holders, obligation.title)

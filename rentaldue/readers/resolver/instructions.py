@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rentaldue.readers.wording.lexicon import Lexicon, entries, is_ordinary
+from rentaldue.readers.wording.lexicon import Lexicon, is_ordinary
+from rentaldue.readers.wording.tables import entries
 from rentaldue.readers.wording.tokens import (
     UNKNOWN,
     Token,

@@ -8,7 +8,6 @@ from rentaldue.readers.resolver.codes import REFERENCE
 from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no
 from rentaldue.readers.resolver.marks import find_marks
-from rentaldue.readers.resolver.names import Name
 from rentaldue.readers.resolver.reference import judge_reference
 from rentaldue.readers.resolver.status import judge_status
 from rentaldue.readers.wording.tokens import Tokens, at, tags
@@ -27,7 +26,7 @@ class Line:
     """From the reference alone: `tests` applies the window."""
     cleared: Finding
     payee: Finding
-    payee_name: Name
+    payee_words: Tokens
     reverses: bool
 
     def tests(self, anniversary: date, deadline: date) -> dict[LineTest, Finding]:
@@ -71,7 +70,7 @@ def read_line(payment: Payment, file: File, currency: str | None) -> Line:
         judge_anniversary(marked, file.obligation),
         cleared,
         file.payees.judge(payee, payment.date),
-        Name.of(payee),
+        payee,
         reverses,
     )
 

@@ -17,7 +17,8 @@ from rentaldue.readers.resolver.codes import (
     is_year,
     unpadded,
 )
-from rentaldue.readers.wording.lexicon import Lexicon, table
+from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.tables import table
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, joined
 
 MARK = "mark"
@@ -69,16 +70,17 @@ def _is_number_sign(tokens: Tokens, index: int) -> bool:
     """True of the "no" in "lease no TX-4471", which denies nothing."""
     after = at(tokens, index + 1)
     follows_a_kind = tokens[index].gap == " " and _BESIDE.class_of(tokens[index - 1].text) in _KINDS
-    return follows_a_kind and not (after.gap == " " and after.raw.islower())
+    before_a_word = after.gap == " " and after.raw.islower() and at(tokens, index + 2).gap != "-"
+    return follows_a_kind and not before_a_word
 
 
 def _marks_at(tokens: Tokens, start: int, known: Codes) -> Found:
     token, after = tokens[start], at(tokens, start + 1)
-    code, end = known.match(tokens, start)
-    if code:
-        return [code], end
+    if token.text[0] in known.initials and (code := known.match(tokens, start))[0]:
+        return [code[0]], code[1]
     if token.tag == "number":
-        return _bare_number(tokens, start)
+        is_a_year = after.gap not in GLUE and is_year(token)
+        return ([], start + 1) if is_a_year else _bare_number(tokens, start)
     kind = _BESIDE.class_of(token.text)
     if kind == "corner" and after.text in ("4", "1", "quarter", "qtr"):  # NE/4, NE 1/4
         corner = token.text if len(token.text) == 2 else token.text[0] + token.text[5]
@@ -98,7 +100,7 @@ def _bare_number(tokens: Tokens, start: int) -> Found:
     has_cents = len(run) == 2 and run[1].gap == "." and min(len(run[0].text), len(run[1].text)) < 3
     is_amount = "," in (run[0].gap, after.gap) or has_cents or _is_measure(after)
     is_long = len(digits_of(joined(run).text)) >= (3 if len(run) == 1 else 5)
-    is_lettered = len(run) == 2 and run[1].gap == "-" and run[1].raw.isupper()
+    is_lettered = len(run) == 2 and run[1].gap == "-" and run[1].text.isalpha()
     return (
         ([code_text(run)], end)
         if (is_long or is_lettered) and not (is_time or is_amount)
@@ -120,7 +122,7 @@ def _is_prefix(word: Token, number: Token, known: Codes) -> bool:
         return False
     if REFERENCE.class_of(word.text) != UNKNOWN:  # A-11 and OR-4471 are codes, and YR-26 is not
         looks_like_one = len(word.text) == 1 or (len(number.text) > 2 and not is_year(number))
-        return word.raw.isupper() and number.gap == "-" and looks_like_one
+        return number.gap == "-" and looks_like_one and (word.raw.isupper() or not word.text[1:])
     if number.gap in GLUE:
         return len(word.text) <= _LONGEST_PREFIX or not is_year(number)
     short_capitals = word.raw.isupper() and len(word.text) <= 3
@@ -169,7 +171,8 @@ def _label(tokens: Tokens, index: int, kind: str) -> str:
         return ""  # "parcel HG-44" is known by its code
     if token.text in _SPELT and (token.raw[0].isupper() or tokens[index - 1].raw.istitle()):
         return str(_SPELT[token.text])
-    is_letter = len(token.text) == 1 and token.text.isalpha() and token.raw != "a"
+    is_article = token.raw == "a" and after.gap == " " and after.text not in ("and", "&", "+", "is")
+    is_letter = len(token.text) == 1 and token.text.isalpha() and not is_article
     return token.text if is_letter and after.gap != "/" else ""
 
 

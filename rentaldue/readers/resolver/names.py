@@ -39,12 +39,12 @@ class Name(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Iterable[Token]) -> "Name":
-        return _name(tuple(word for token in tokens for word in token.text.split())[:MOST_WORDS])
+        return _name(" ".join([token.text for token in tokens]))
 
 
 @lru_cache(maxsize=8192)
-def _name(spelt: tuple[str, ...]) -> Name:
-    tagged = PARTY.tag(tokenise(" ".join(spelt)))
+def _name(spelt: str) -> Name:
+    tagged = PARTY.tag(tokenise(" ".join(spelt.split()[:MOST_WORDS])))
     words = [token for token in tagged if token.tag != "legal" and token.text.isalnum()]
     telling = [token for token in words if token.tag != "trade"] or words
     return Name(
@@ -124,6 +124,8 @@ def parties_in(counterparty: str) -> tuple[Name, ...]:
     """The counterparty's name, then each member's if it is several parties."""
     tokens = tokenise(counterparty)
     words = PAYEE.tag(tokens)
+    if not any(_is_joined(word) or word.tag == "several" or "," in word.gap for word in words):
+        return (Name.of(tokens),)
     named = PARTY.tag([word.tagged(UNKNOWN) for word in words if word.tag != "several"])
     members = [Name.of(member) for member in _members(named[: 8 * MOST_WORDS])]
     several = len(members) > 1 or any(word.tag == "several" for word in words)

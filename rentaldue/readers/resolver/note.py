@@ -1,13 +1,20 @@
 """The register note: which marks and names it gives this agreement, and which it gives away."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rentaldue.readers.resolver.codes import UNNAMED, Codes
 from rentaldue.readers.resolver.instructions import sentences
 from rentaldue.readers.resolver.marks import MARK, digits_of, find_marks, is_place, kind_of
 from rentaldue.readers.resolver.names import Name
-from rentaldue.readers.resolver.proper_names import NAME, join_names, settings, surrounds
+from rentaldue.readers.resolver.proper_names import (
+    NAME,
+    KnownNames,
+    join_names,
+    settings,
+    surrounds,
+)
 from rentaldue.readers.resolver.standing import PLAINLY_OURS, Standing, standings_in
 from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tokens import Token, Tokens, tags, tokenise
@@ -45,12 +52,13 @@ class Note:
         return kind_of(mark) == kind_of(self.own_id) and same_shape and ours != theirs
 
 
-def read_note(tokens: Tokens, agreement_id: str) -> Note:
-    codes = Codes()
+def read_note(tokens: Tokens, agreement_id: str, payees: Iterable[Tokens] = ()) -> Note:
+    codes, known_names = Codes(), KnownNames(payees)
     note = Note(codes.add(tokenise(agreement_id)), codes)
     has_case = any(t.raw.istitle() for t in tokens) and any(t.raw.islower() for t in tokens)
     for sentence in sentences(tokens):
-        words = join_names(_NOTE.tag(find_marks(sentence, codes)), has_case=has_case)
+        marked = known_names.join(find_marks(sentence, codes))
+        words = join_names(_NOTE.tag(marked), has_case=has_case)
         note.sentences.append(words)
         if tags(words) & {MARK, NAME, "elsewhere"}:
             _record([_as_id(words, index, note) for index in range(len(words))], note)

@@ -25,14 +25,14 @@ class Payees:
     def judge(self, payee: Tokens, paid_on: date) -> Finding:
         likeness, party = self._closest(Name.of(payee))
         if likeness >= Likeness.SAME:
-            return _entitled(party, paid_on, quoted(payee))
+            return _entitled(party, paid_on, payee)
         words = PAYEE.tag(payee)
         through_agent = bool(tags(words) & {"agent", "on_behalf"})
         reason = Reason.AGENT if through_agent else Reason.OTHER
         for part in reversed(parts_of(words)):
             part_likeness, party = self._closest(part)
             if part_likeness >= Likeness.SAME:
-                found = _entitled(party, paid_on, quoted(payee))
+                found = _entitled(party, paid_on, payee)
                 return Finding(found.holds, found.detail, reason if through_agent else found.reason)
             likeness = max(likeness, part_likeness)
         if likeness is Likeness.SIMILAR or at(payee, 0).text in self._loose_words:
@@ -43,6 +43,8 @@ class Payees:
 
     def _closest(self, written: Name) -> tuple[Likeness, list[Party]]:
         """The parties that the name fits best."""
+        if written in self._parties:
+            return Likeness.IDENTICAL, [self._parties[written]]
         alike = (self._by_initial.get(word[0], [])[:MOST_COMPARED] for word in written.telling)
         fits: dict[Likeness, list[Party]] = defaultdict(list)
         for name in dict.fromkeys(chain.from_iterable(alike)):
@@ -64,14 +66,14 @@ def parts_of(words: Tokens) -> list[Name]:
     return [name for name in names if name.words]
 
 
-def _entitled(parties: list[Party], paid_on: date, payee: str) -> Finding:
+def _entitled(parties: list[Party], paid_on: date, payee: Tokens) -> Finding:
     findings = [_entitled_as(party, paid_on, payee) for party in parties]
     if len({finding.holds for finding in findings}) > 1:
-        return unsure(f"its payee {payee} fits more than one party")
+        return unsure(f"its payee {quoted(payee)} fits more than one party")
     return findings[0] if findings[0].holds is not Holds.YES else findings[-1]
 
 
-def _entitled_as(party: Party, paid_on: date, payee: str) -> Finding:
+def _entitled_as(party: Party, paid_on: date, payee: Tokens) -> Finding:
     earliest, latest = party.sold_between
     if party.role is Role.HOLDER:
         return yes()
@@ -81,5 +83,5 @@ def _entitled_as(party: Party, paid_on: date, payee: str) -> Finding:
         return yes()
     if party.role is Role.FORMER and paid_on > latest:
         when = f"on {latest}" if earliest == latest else f"by {latest}"
-        return no(f"its payee {payee} had assigned the agreement {when}")
-    return unsure(f"the register note leaves open whether {payee} held the agreement on {paid_on}")
+        return no(f"its payee {quoted(payee)} had assigned the agreement {when}")
+    return unsure(f"the note leaves open whether {quoted(payee)} held the agreement on {paid_on}")

@@ -1,28 +1,61 @@
 """Finding the names of parties and places among a note's words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rentaldue.readers.resolver.marks import MARK, is_place
-from rentaldue.readers.resolver.names import PARTY
+from rentaldue.readers.resolver.names import MOST_WORDS, PARTY
 from rentaldue.readers.wording.lexicon import Lexicon
-from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, joined
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, joined, tags
 
 NAME = "name"
 
 _DEFINED_TERMS = Lexicon("note.defined")
+_LONGEST_QUOTED = 4
 _INSIDE = ("of", "in", "into", "the", "at", "within")
+
+
+class KnownNames:
+    """Names that need no capitals to be found: the payees', and whatever stands in quotes."""
+
+    def __init__(self, payees: Iterable[Tokens]) -> None:
+        spellings = (tuple(token.text for token in payee[:MOST_WORDS]) for payee in payees)
+        self._openings = {words[:end] for words in spellings for end in range(2, len(words) + 1)}
+
+    def join(self, tokens: Tokens) -> list[Token]:
+        result: list[Token] = []
+        start = 0
+        while start < len(tokens):
+            length = self._length(tokens[start : start + MOST_WORDS + 1])
+            result.append(
+                joined(tokens[start : start + length]).tagged(NAME) if length else tokens[start]
+            )
+            start += length or 1
+        return result
+
+    def _length(self, tokens: Tokens) -> int:
+        if tokens[0].gap.endswith('"') and tokens[0].tag == UNKNOWN:
+            closed = next((i for i in range(1, len(tokens)) if '"' in tokens[i].gap), 0)
+            return 0 if closed > _LONGEST_QUOTED or MARK in tags(tokens[:closed]) else closed
+        length = 1
+        while (
+            length < len(tokens) and tuple(t.text for t in tokens[: length + 1]) in self._openings
+        ):
+            length += 1
+        # "Alder Creek" only opens a name that may go on, so it is left to be found with the rest.
+        is_whole = length > 2 and PARTY.class_of(tokens[length - 1].text) == "legal"
+        return length if is_whole and tokens[length - 1].text not in ("and", "&", "of") else 0
 
 
 def join_names(words: Tokens, *, has_case: bool) -> list[Token]:
     """Make one token of each name. In a text with no case, any unknown word may be one."""
     may_name = _is_capitalised_name if has_case else _is_unknown_name
-    naming = [word.text[0].isalpha() and word.tag not in (MARK, "date") for word in words]
+    naming = [word.text[0].isalpha() and word.tag not in (MARK, NAME, "date") for word in words]
     naming = [lettered and may_name(words, index) for index, lettered in enumerate(naming)]
     result: list[Token] = []
     start = 0
     while start < len(words):
         end = start + 1
-        while naming[start] and end < len(words) and _continues(words, naming, end):
+        while naming[start] and end < len(words) and _continues(words, naming, end, has_case):
             end += 1
         run = words[start:end]
         is_name = naming[start] and _is_name(run, at(words, start - 1), at(words, end), has_case)
@@ -80,7 +113,7 @@ def _is_introduced(words: Tokens, index: int) -> bool:
     return at(words, before).tag == "called"
 
 
-def _continues(words: Tokens, naming: list[bool], index: int) -> bool:
+def _continues(words: Tokens, naming: list[bool], index: int, has_case: bool) -> bool:
     word = words[index]
     if word.after_pause or '"' in word.gap:
         return word.gap == ", " and PARTY.class_of(word.text) == "legal" and naming[index]
@@ -88,8 +121,8 @@ def _continues(words: Tokens, naming: list[bool], index: int) -> bool:
         follows = index + 1 < len(words) and naming[index + 1]
         return follows and (word.text == "&" or PARTY.class_of(words[index + 1].text) == "trade")
     numbered = word.tag == "number" and len(word.text) < 3 and word.gap == " "
-    in_lower_case = naming[index - 1] and words[index - 1].raw.islower()
-    return naming[index] or numbered or (in_lower_case and word.tag in (UNKNOWN, "chatter"))
+    uncapitalised = not has_case or words[index - 1].raw.islower()
+    return naming[index] or numbered or (uncapitalised and word.tag in (UNKNOWN, "chatter"))
 
 
 def _is_name(run: Tokens, before: Token, after: Token, has_case: bool) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure
 from rentaldue.readers.resolver.lines import Line
-from rentaldue.readers.resolver.names import MOST_COMPARED, Likeness, compare
+from rentaldue.readers.resolver.names import MOST_COMPARED, Likeness, Name, compare
 from rentaldue.readers.wording.tokens import tokenise
 
 _SHORTEST_NUMBER = 3
@@ -64,7 +64,7 @@ def _by_amount(
         for line in by_cents.get(abs(reversal.payment.cents), [])[:MOST_COMPARED]
         if line.payment.date <= reversal.payment.date
         and (line.payment.id not in undone or undone[line.payment.id].holds is Holds.UNSURE)
-        and compare(reversal.payee_name, line.payee_name) >= Likeness.SAME
+        and compare(Name.of(reversal.payee_words), Name.of(line.payee_words)) >= Likeness.SAME
         and _may_be_for_the_same(reversal, line)
     ]
     return _likeliest(reversal, candidates)

@@ -5,7 +5,8 @@ from enum import IntEnum
 
 from rentaldue.readers.resolver.marks import MARK, kind_of
 from rentaldue.readers.resolver.proper_names import NAME
-from rentaldue.readers.wording.lexicon import entries, unfamiliar
+from rentaldue.readers.wording.lexicon import unfamiliar
+from rentaldue.readers.wording.tables import entries
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, split, tags, without
 
 PLAINLY_OURS = frozenset({"ours", "own_id", "former", "rename"})
@@ -60,7 +61,11 @@ def _by_subject(phrases: Iterable[Tokens]) -> list[list[Tokens]]:
     """Each phrase that holds a mark or a name, with the remarks that follow it."""
     groups: list[list[Tokens]] = []
     for phrase in phrases:
-        if not groups or tags(phrase) & _SUBJECTS:
+        if (
+            not groups
+            or MARK in tags(phrase)
+            or (NAME in tags(phrase) and phrase[0].text != "which")
+        ):
             groups.append([])
         groups[-1].append(phrase)
     return groups
@@ -96,8 +101,11 @@ def _stated(phrase: Tokens) -> Standing | None:
         return Standing.UNCLEAR
     if "not" in said:
         return _denied(phrase)
+    claimed = "own_id" in said or ("ours" in said and _subjects_differ(phrase))
+    if claimed and said & {"other_id", "elsewhere"}:  # two sentences may have run together
+        return Standing.UNCLEAR
     if "other_id" in said:
-        return Standing.UNCLEAR if "own_id" in said else Standing.ELSEWHERE
+        return Standing.ELSEWHERE
     if "elsewhere" in said and not _only_borders(phrase):
         return Standing.ELSEWHERE
     if said & {"excluded", "confused"}:
@@ -118,6 +126,10 @@ def _denied(phrase: Tokens) -> Standing | None:
         return Standing.EXCLUDED
     has_subject = said & _SUBJECTS and not said & {"elsewhere", "sell", "buy"}
     return Standing.UNCLEAR if has_subject or "excluded" in said else None
+
+
+def _subjects_differ(phrase: Tokens) -> bool:
+    return len({word.raw for word in phrase if word.tag == MARK}) > 1
 
 
 def _is_given_as(phrase: Tokens) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
-from rentaldue.readers.wording.lexicon import Lexicon, table
+from rentaldue.readers.wording.lexicon import Lexicon
+from rentaldue.readers.wording.tables import table
 from rentaldue.readers.wording.tokens import Token, Tokens, at, tokenise
 from rentaldue.records.dates import DayOrder
 from rentaldue.records.money import DecimalMark, find_currency, parse_number

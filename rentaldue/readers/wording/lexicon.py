@@ -1,14 +1,11 @@
-"""Word tables: each gives the words and phrases of one kind of text a class."""
+"""Looking words and phrases up in the tables, through their shorthand, inflections and typos."""
 
 import re
-import tomllib
 from collections.abc import Container, Iterator
-from functools import cache, cached_property, lru_cache
-from itertools import product
-from pathlib import Path
+from functools import cached_property, lru_cache
 from string import ascii_lowercase
-from typing import Any
 
+from rentaldue.readers.wording.tables import phrases
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, joined
 
 _SUFFIXES = ("able", "ment", "ing", "ion", "ed", "ly")
@@ -19,17 +16,17 @@ _LOST_ITS_E = re.compile(r"[^aeiou][aeiou][^aeiouwxy]")
 
 
 class Lexicon:
-    """Reads tables named `file.table`. Where two classes hold one entry, the earlier has it.
+    """Gives words a class from several tables. Where two classes hold an entry, the earlier has it.
 
-    In a table, spaces part the entries, `-` joins the words of a phrase, and `|` parts the
-    choices for one word. An entry stands for its regular inflections too, unless `exact`. With
-    `typos`, an unknown word in lower case is read as a known one that is one slip away.
+    An entry stands for its regular inflections too, unless `exact`. With `typos`, an unknown word
+    in lower case is read as a known one that is one slip away.
     """
 
     def __init__(self, *tables: str, exact: bool = False, typos: bool = False) -> None:
         self._tables = tables
         self._key = in_full if exact else stem
         self._typos = typos
+        self.class_of = lru_cache(maxsize=16384)(self._class_of)
         self._read = lru_cache(maxsize=16384)(self._read_word)
 
     def tag(self, tokens: Tokens) -> list[Token]:
@@ -44,7 +41,7 @@ class Lexicon:
             start = end
         return tagged
 
-    def class_of(self, word: str) -> str:
+    def _class_of(self, word: str) -> str:
         return self._entries.get(self._key(word), UNKNOWN)
 
     def _read_word(self, token: Token) -> tuple[Token, str]:
@@ -112,22 +109,6 @@ def _one_slip_from(word: str) -> Iterator[str]:
             yield from (head + vowel + tail for vowel in _VOWELS)
 
 
-def table(name: str) -> dict[str, Any]:
-    file, _, heading = name.partition(".")
-    return dict(_load(file)[heading])
-
-
-def phrases(name: str) -> Iterator[tuple[str, tuple[str, ...]]]:
-    for tag, entries in table(name).items():
-        for entry in entries.split():
-            for words in product(*(word.split("|") for word in entry.split("-"))):
-                yield tag, words
-
-
-def entries(name: str, *classes: str) -> frozenset[str]:
-    return frozenset(" ".join(words) for tag, words in phrases(name) if tag in classes)
-
-
 def in_full(word: str) -> str:
     return _SHORTHAND.get(word, word)
 
@@ -179,11 +160,6 @@ def unfamiliar(tokens: Tokens, names_follow: Container[str] = ()) -> list[Token]
 
 def _parts_phrase(token: Token) -> bool:
     return token.after_pause or (". " in token.gap and token.raw.istitle())
-
-
-@cache
-def _load(file: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))
 
 
 _SHORTHAND = {words[0]: full for full, words in phrases("ordinary.shorthand")}

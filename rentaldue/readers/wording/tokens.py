@@ -8,13 +8,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from rentaldue.readers.wording.tables import entries
 from rentaldue.records.dates import DayOrder, find_dates
 from rentaldue.records.money import NUMBER
 
 UNKNOWN = "unknown"
 QUOTED_CHARS = 60
 
-_NUMBER_SIGN = r"(?i:nos?\.)(?= ?\d)"
+_NUMBER_SIGN = r"(?i:nos?\.)(?= ?\d| [A-Za-z]{1,4}[- ]?\d)"
 _WORD_OR_SIGN = _NUMBER_SIGN + r"|[^\W\d_]+(?:'[^\W\d_]{1,2}\b)?|[$£€¥%&=#+?§>→✓✔√¢]"
 _TOKEN = re.compile(rf"(\d+|{_WORD_OR_SIGN})")
 _TOKEN_OR_AMOUNT = re.compile(rf"({NUMBER.pattern}|{_WORD_OR_SIGN})")
@@ -24,8 +25,8 @@ _MAY_HOLD_A_DATE = re.compile(
 )
 _PAUSE = re.compile(r"[,;:()\[\]!|—]|\s-|-\s")
 _STOP = re.compile(r"[;!|]|\.\W*\s")
-_CAPITALISED = re.compile(r"[A-Z][A-Za-z]")
-_LONGEST_ABBREVIATION = 5
+_LEADS_ON = entries("common.abbreviation", "leads_on")
+_MAY_END = entries("common.abbreviation", "may_end")
 
 
 class Token(NamedTuple):
@@ -79,8 +80,8 @@ def _token(gap: str, raw: str) -> Token:
 
 def joined(tokens: Tokens) -> Token:
     first = tokens[0]
-    raw = first.raw + "".join(token.gap + token.raw for token in tokens[1:])
-    return Token(" ".join(token.text for token in tokens), UNKNOWN, first.gap, raw)
+    raw = first.raw + "".join([token.gap + token.raw for token in tokens[1:]])
+    return Token(" ".join([token.text for token in tokens]), UNKNOWN, first.gap, raw)
 
 
 def at(tokens: Tokens, index: int) -> Token:
@@ -114,16 +115,18 @@ def split(tokens: Tokens, starts: Callable[[Token, Token], bool]) -> list[list[T
 
 
 def starts_sentence(previous: Token, token: Token) -> bool:
-    """A full stop after a short word may mark an abbreviation, as in "Tr. 6" or "eff. today"."""
+    """A full stop may only mark an abbreviation, as in "Tr. 6", "Harlow Co. sold" or "J. Lee"."""
     if token.gap == " " or not (stop := _STOP.search(token.gap)):
         return False
     if stop[0][0] != "." or token.gap[0] != "." or previous.tag in ("number", "date"):
         return True
-    if len(previous.text) > _LONGEST_ABBREVIATION:
-        return not token.raw[0].islower() or previous.raw.islower()
-    if previous.gap == "-":  # the end of a code
-        return True
-    return len(previous.text) > 1 and token.tag != "date" and bool(_CAPITALISED.match(token.raw))
+    if len(previous.text) == 1:
+        return previous.gap == "-" or (previous.gap == " " and previous.raw.islower())
+    if previous.text in _LEADS_ON:
+        return False
+    if previous.text in _MAY_END:
+        return token.raw.istitle() and len(token.raw) > 1 and token.tag != "date"
+    return True
 
 
 def starts_phrase(previous: Token, token: Token) -> bool:
