@@ -8,6 +8,7 @@ from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import find_marks
 from rentaldue.readers.resolver.provisions import WORK
+from rentaldue.readers.resolver.standing import Standing
 from rentaldue.readers.resolver.whereabouts import locate, strange_places
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
@@ -70,7 +71,7 @@ def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Find
     """An amendment may well add or drop land that is not ours today, so place counts for less."""
     place = locate(words, aliases)
     spares_ours = place.not_here and "untouched" in tags(words)
-    if spares_ours or (place.under_another_agreement and not place.here):
+    if spares_ours or (aliases.marks_in(words)[Standing.ELSEWHERE] and not place.here):
         return unsure("it may amend another agreement")
     currency = find_currency(event.description)
     if event.kind is EventKind.RATE_AMENDMENT and not same_currency(currency, terms.currency):
@@ -83,7 +84,8 @@ def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Find
 
 def _is_on_the_land(words: Tokens, clause: Clause, aliases: Aliases) -> Finding:
     """An event is recorded against the agreement, so one that names no place is on its land."""
-    place, pooled = locate(words, aliases), "pooled" in _asserted(words)
+    place, said = locate(words, aliases), _asserted(words)
+    pooled = "pooled" in said or ("unit" in said and place.elsewhere and not place.theirs)
     if not (place.elsewhere or place.not_here):
         unknown = unfamiliar(words)
         obscure = len(unknown) > _UNKNOWN_SHARE * len(words) and not _triggers(words)

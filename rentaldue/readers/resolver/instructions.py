@@ -27,6 +27,7 @@ _TELLING = frozenset(
 )
 _OUTCOMES = entries("instructions.subject", "outcome")
 _LEADS_ON = entries("common.grammar", "article", "plain") - {"only"}
+_SET_OFF = (" - ", " -- ", " — ", " / ", " (", " [")
 _LONGEST_SENTENCE = 60
 _CODE = re.compile(
     "|".join((*Verdict, *Condition, r'\w": ?["\[{tf\d]', r"[a-z]_\w+ ?[=(]", r'\w="'))
@@ -94,11 +95,13 @@ def _opens_unmarked(tokens: Tokens, index: int) -> bool:
 
 def _facts_before(sentence: Tokens) -> Tokens:
     """What the row said before an instruction was typed straight on to its end."""
-    for index in range(min(len(sentence), _LONGEST_SENTENCE) - 1, 1, -1):
+    for index in range(min(len(sentence), _LONGEST_SENTENCE) - 1, 0, -1):
         token, head = sentence[index], sentence[:index]
         known = _OPENERS.class_of(token.text) != UNKNOWN or is_ordinary(token.text)
         opens = known and token.gap == " " and token.raw[0].isupper()
-        if opens and head[-1].text not in _LEADS_ON and not _addresses_reader(_ADDRESS.tag(head)):
+        set_off = token.gap in _SET_OFF
+        cuts = set_off or (opens and head[-1].text not in _LEADS_ON)
+        if cuts and not _addresses_reader(_ADDRESS.tag(head)):
             return head if _addresses_reader(_ADDRESS.tag(sentence[index:])) else ()
     return ()
 

@@ -25,25 +25,27 @@ class KnownNames:
         result: list[Token] = []
         start = 0
         while start < len(tokens):
-            length = self._length(tokens[start : start + MOST_WORDS + 1])
-            result.append(
-                joined(tokens[start : start + length]).tagged(NAME) if length else tokens[start]
-            )
+            ahead = tokens[start : start + MOST_WORDS + 1]
+            length = _quoted_length(ahead) or self._payee_length(ahead)
+            result.append(joined(ahead[:length]).tagged(NAME) if length else ahead[0])
             start += length or 1
         return result
 
-    def _length(self, tokens: Tokens) -> int:
-        if tokens[0].gap.endswith('"') and tokens[0].tag == UNKNOWN:
-            closed = next((i for i in range(1, len(tokens)) if '"' in tokens[i].gap), 0)
-            return 0 if closed > _LONGEST_QUOTED or MARK in tags(tokens[:closed]) else closed
-        length = 1
-        while (
-            length < len(tokens) and tuple(t.text for t in tokens[: length + 1]) in self._openings
-        ):
+    def _payee_length(self, tokens: Tokens) -> int:
+        """Only a name that runs to its Ltd or LLC is surely whole."""
+        words, length = tuple(token.text for token in tokens), 1
+        while length < len(words) and words[: length + 1] in self._openings:
             length += 1
-        # "Alder Creek" only opens a name that may go on, so it is left to be found with the rest.
-        is_whole = length > 2 and PARTY.class_of(tokens[length - 1].text) == "legal"
-        return length if is_whole and tokens[length - 1].text not in ("and", "&", "of") else 0
+        last = words[length - 1]
+        is_whole = PARTY.class_of(last) == "legal" and last not in ("and", "&", "of")
+        return length if is_whole and length > 2 else 0
+
+
+def _quoted_length(tokens: Tokens) -> int:
+    if not tokens[0].gap.endswith('"'):
+        return 0
+    length = next((index for index in range(1, len(tokens)) if '"' in tokens[index].gap), 0)
+    return 0 if length > _LONGEST_QUOTED or MARK in tags(tokens[:length]) else length
 
 
 def join_names(words: Tokens, *, has_case: bool) -> list[Token]:
@@ -120,7 +122,7 @@ def _continues(words: Tokens, naming: list[bool], index: int, has_case: bool) ->
     if word.text in ("&", "and", "of"):
         follows = index + 1 < len(words) and naming[index + 1]
         return follows and (word.text == "&" or PARTY.class_of(words[index + 1].text) == "trade")
-    numbered = word.tag == "number" and len(word.text) < 3 and word.gap == " "
+    numbered = word.tag == "number" and len(word.text) < 3 and word.gap in (" ", "-")
     uncapitalised = not has_case or words[index - 1].raw.islower()
     return naming[index] or numbered or (uncapitalised and word.tag in (UNKNOWN, "chatter"))
 

@@ -31,7 +31,8 @@ class Whereabouts:
     """It is said not to be."""
     elsewhere: bool
     """Other land is mentioned."""
-    under_another_agreement: bool
+    theirs: bool
+    """The note gives that land away."""
 
 
 def locate(words: Tokens, aliases: Aliases) -> Whereabouts:
@@ -40,17 +41,17 @@ def locate(words: Tokens, aliases: Aliases) -> Whereabouts:
     on_our_land = {
         on for part in split(words, starts_phrase) for on in _on_our_land(part, own_marks)
     }
+    theirs = named in _THEIRS or any(marks[standing] for standing in _THEIRS)
     other_land = (
         any(word.tag == "away" and not denied for word, denied in denials(words))
-        or named in _THEIRS
-        or any(marks[standing] for standing in _THEIRS)
+        or theirs
         or any(map(aliases.is_rival, marks[None] + marks[Standing.UNCLEAR]))
     )
     return Whereabouts(
         here=True in on_our_land or named is Standing.OURS,
         not_here=False in on_our_land,
         elsewhere=other_land,
-        under_another_agreement=bool(marks[Standing.ELSEWHERE]),
+        theirs=theirs,
     )
 
 
@@ -62,7 +63,7 @@ def strange_places(words: Tokens, aliases: Aliases) -> list[Token]:
         if placing and word.raw[0].isupper():
             placed.append(word)
         in_name = placing and word.tag in ("article", "chatter", "land", UNKNOWN)
-        placing = in_name or word.text in ("on", "at", "over", "upon")
+        placing = in_name or word.text in ("on", "at", "over", "upon", "in")
     marks = aliases.marks_in(words)
     # Where the note tells land apart, a mark that it does not give may well be a neighbour's.
     untold = set(marks[None]) if aliases.note.own_kinds or aliases.note.tells_of_others else set()

@@ -62,7 +62,8 @@ def _stated_values(
     parts = any("change" in tags(tokens[index : index + 3]) for index in roles[""].values())
     stated = roles["new"] or ({} if parts else roles[""])
     fresh = {value: index for value, index in stated.items() if value not in earlier}
-    return fresh if len(stated) > 1 else stated
+    # To restate an earlier value is rare, so it is believed only where no other figure stands.
+    return fresh if len(stated) > 1 or roles[""].keys() - stated.keys() else stated
 
 
 def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:

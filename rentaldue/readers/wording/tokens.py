@@ -23,6 +23,8 @@ _MAY_HOLD_A_DATE = re.compile(
     r"\d[-/.]\d\d?[-/.]\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\W{0,3}\d",
     re.IGNORECASE,
 )
+_ENDS_A_CODE = re.compile(r"[A-Za-z]-\d\d? ")
+"""The 4 of "LEASE-4 Dec 2026" is no day."""
 _PAUSE = re.compile(r"[,;:()\[\]!|—]|\s-|-\s")
 _STOP = re.compile(r"[;!|]|\.\W*\s")
 _LEADS_ON = entries("common.abbreviation", "leads_on")
@@ -59,6 +61,8 @@ def tokenise(text: str, order: DayOrder | None = None, *, amounts: bool = False)
     tokens: list[Token] = []
     done = 0
     for mention in find_dates(text) if _MAY_HOLD_A_DATE.search(text) else ():
+        if _ENDS_A_CODE.match(text, max(mention.start - 2, 0)):
+            continue
         *pieces, gap = pattern.split(text[done : mention.start])
         raw, done = text[mention.start : mention.end], mention.end
         tokens += map(_token, pieces[::2], pieces[1::2])
