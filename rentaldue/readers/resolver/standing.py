@@ -147,6 +147,8 @@ def _only_borders(phrase: Tokens) -> bool:
 def _unstated(phrase: Tokens) -> Standing:
     """A note that only names a tract, or labels it as in "line list tract 6", names our own."""
     unknown = [word for word in phrase if word.tag == UNKNOWN]
-    has_verb = "plain" in tags(phrase) or any(word.text.endswith(("s", "ed")) for word in unknown)
-    says_more = unfamiliar(unknown) or (unknown and has_verb) or tags(phrase) & {"sell", "undone"}
+    grammar = {word.text for word in phrase if word.tag == "plain"}
+    has_verb = grammar - {"#"} or any(word.text.endswith(("s", "ed")) for word in unknown)
+    is_label = not has_verb and ("#" in grammar or not unfamiliar(unknown))
+    says_more = (unknown and not is_label) or tags(phrase) & {"sell", "undone"}
     return Standing.UNCLEAR if says_more else Standing.OURS

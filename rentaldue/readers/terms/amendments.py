@@ -58,6 +58,8 @@ def _stated_values(
     for index in figures:
         value, role = value_at(tokens, index, obligation.decimal_mark), _role(tokens, index)
         roles[role or ("old" if value in earlier else "")][value] = index
+    outside = {v: index for v, index in roles[""].items() if "(" not in tokens[index].gap}
+    roles[""] = outside or roles[""]
     # In "Tract 5 (25 acres) added", the figure has no role of its own, but is not the whole.
     parts = any("change" in tags(tokens[index : index + 3]) for index in roles[""].values())
     stated = roles["new"] or ({} if parts else roles[""])
