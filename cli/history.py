@@ -54,7 +54,7 @@ def runs(
     else:
         say(f"There are no runs under {store.results}. `rentaldue run-floors` makes the first.")
     for run in listing.incomplete:
-        say(f"{run.id} is incomplete. Start it again with the same --run-id to finish it.")
+        say(f"{run.id} is incomplete. If it is a model run, the same --run-id finishes it.")
     for run, error in listing.damaged:
         say(f"{run.id} cannot be listed: {error}")
 

@@ -58,7 +58,7 @@ class Run:
     @cached_property
     def record(self) -> RunRecord:
         if self.started and not self.complete:
-            remedy = "Start it again with the same --run-id to finish it."
+            remedy = "If it is a model run, the same --run-id finishes it."
             raise InputError("this run is incomplete", remedy, self.id)
         return load(RunRecord, self.folder / RECORD_FILE)
 
