@@ -19,12 +19,14 @@ from rentaldue.readers.resolver.names import (
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
 from rentaldue.readers.resolver.standing import Standing, agreed
+from rentaldue.readers.wording.tables import table
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, tokenise
 
 Marks = dict[Standing | None, list[Token]]
 """By standing. Those under None are not in the note."""
 
 _DIGITS_THAT_TIE = 4
+_NUMERALS = table("common.numerals")
 _SHORTEST_NAME = 4
 
 
@@ -175,7 +177,7 @@ def _is_the_same_number(mark: str, twin: str) -> bool:
 
 def _opening_of(name: Name, words: list[str]) -> tuple[list[str], str]:
     """The words of the name with which `words` begin, and the word that follows them."""
-    written = [words[0], *(word for word in words[1:] if PARTY.class_of(word) != "legal")]
+    written = [words[0], *(word for word in words[1:] if _is_part_of_a_name(word))]
     first, *others = name.words
     if others and written[0].startswith(first + others[0][:3]):  # run together
         written[:1] = [first, written[0].removeprefix(first)]
@@ -189,9 +191,13 @@ def _opening_of(name: Name, words: list[str]) -> tuple[list[str], str]:
     return carried, written[len(carried)]
 
 
+def _is_part_of_a_name(word: str) -> bool:
+    return word.isalnum() and word != UNNAMED and PARTY.class_of(word) != "legal"
+
+
 def _stands_for(written: str, full: str, shortest: int) -> bool:
     is_a_word = len(written) > 1 and REFERENCE.class_of(written) != UNKNOWN
-    return written == full or (
+    return written in (full, str(_NUMERALS.get(full, full))) or (
         len(written) >= shortest and not is_a_word and shortens(written, full)
     )
 

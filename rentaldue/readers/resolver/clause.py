@@ -101,12 +101,14 @@ def _asserted(words: Tokens) -> set[str]:
 
 
 def _lists_unknown(words: Tokens) -> bool:
-    """True of "on release or inundation", where an unknown word stands in a list of events."""
-    strange = set(unfamiliar(words))
-    return any(
-        word in strange and (before.text in _JOINERS or word.after_pause)
-        for before, word in pairwise(without(words, "article", "when"))
-    )
+    """True of "on release or inundation" and "or on coal being raised": an event not known."""
+    for joiner, *item in split(words, lambda _, word: word.text in _JOINERS or word.after_pause):
+        item = item if joiner.text in _JOINERS else [joiner, *item]
+        first = without(item, "article", "when")[:1]
+        is_a_case = joiner.text == "or" and at(item, 0).tag == "when"
+        if unfamiliar(first) or (is_a_case and not tags(item) & (TRIGGERS | _LIMITS)):
+            return True
+    return False
 
 
 def _kinds(words: Tokens, *, denying: bool) -> Iterator[tuple[EventKind, bool]]:

@@ -48,7 +48,8 @@ def _near_misses(case: Case) -> Iterator[RaisedFlag]:
         (line, found)
         for line, failed in case.failures
         for found in failed.values()
-        if len(failed) == 1 and found.reason in (Reason.UNTIED, Reason.UNDATED)
+        if found.reason in (Reason.UNTIED, Reason.UNDATED)
+        and sum(each.holds is Holds.NO for each in failed.values()) == 1
     ]
     if near and case.ruling.verdict.is_fault:
         verdict = case.ruling_with({line.payment.id for line, _ in near}).verdict

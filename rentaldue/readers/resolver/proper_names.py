@@ -119,10 +119,12 @@ def _continues(words: Tokens, naming: list[bool], index: int, has_case: bool) ->
     word = words[index]
     if word.after_pause or '"' in word.gap:
         return word.gap == ", " and PARTY.class_of(word.text) == "legal" and naming[index]
+    if word.text == "#":
+        return at(words, index + 1).tag == "number"
     if word.text in ("&", "and", "of"):
         follows = index + 1 < len(words) and naming[index + 1]
         return follows and (word.text == "&" or PARTY.class_of(words[index + 1].text) == "trade")
-    numbered = word.tag == "number" and len(word.text) < 3 and word.gap in (" ", "-")
+    numbered = word.tag == "number" and len(word.text) < 3 and word.gap in ("", " ", "-")
     uncapitalised = not has_case or words[index - 1].raw.islower()
     return naming[index] or numbered or (uncapitalised and word.tag in (UNKNOWN, "chatter"))
 

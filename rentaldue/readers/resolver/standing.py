@@ -84,7 +84,7 @@ def _stated_with_remarks(subject: Tokens, *remarks: Tokens) -> Standing | None:
         if said is None or {"not", "other_id"} <= tags(remark):  # "not to be confused with AGR-2"
             continue
         given_away = said is Standing.ELSEWHERE
-        if standing is None or (standing is Standing.EXCLUDED and given_away):
+        if standing is None or (given_away and _stated(subject) in (None, Standing.EXCLUDED)):
             standing = said
         elif standing is Standing.OURS and said is not standing:
             points_back = len(remark) == 1 or any(word.text in _POINTERS for word in remark[:3])

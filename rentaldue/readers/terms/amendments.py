@@ -119,7 +119,7 @@ def _cue(tokens: Tokens, index: int, step: int) -> str:
         token, left = at(tokens, near), min(near, near - step)
         right = at(tokens, left + 1)
         cut = starts_phrase(at(tokens, left), right) and right.gap.strip() not in (":", "-")
-        if cut or token.tag in ("number", "edge"):
+        if cut or token.tag in ("number", "edge") or token.text == "and":
             break
         if token.tag in _CUES or token.tag == "kept":
             return token.tag

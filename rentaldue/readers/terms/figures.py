@@ -1,6 +1,5 @@
 """The numbers in a row of the terms, whether in digits or in words."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
@@ -17,14 +16,12 @@ UNITS = AREAS | {"unit", "net", "gross"}
 _NUMERALS: dict[str, int] = table("common.numerals")
 _CITATION = Lexicon("common.citation")
 _CURRENCY = Lexicon("terms.currency")
-_IN_WORDS_FIRST = re.compile(r"\b[a-z -]{3,60} and (?:no|\d\d)/100(?:ths)? dollars(?= \()", re.I)
-"""As in "Ten and 50/100 dollars ($10.50)", where the digits are enough."""
 _MULTIPLES = {"k": 1000, "thousand": 1000, "million": 1_000_000}
 
 
 def read_words(text: str, lexicon: Lexicon, order: DayOrder | None = None) -> list[Token]:
     """Tagged tokens, with spelt numbers as digits and citations ("sec. 3(c)") left out."""
-    tokens = _without_citations(tokenise(_IN_WORDS_FIRST.sub("", text), order, amounts=True))
+    tokens = _without_citations(tokenise(text, order, amounts=True))
     return lexicon.tag(list(_spelt_as_digits(list(tokens))))
 
 
@@ -81,15 +78,25 @@ def _without_citations(tokens: Tokens) -> Iterator[Token]:
 def _spelt_as_digits(tokens: Tokens) -> Iterator[Token]:
     index = 0
     while index < len(tokens):
-        token, (value, end) = tokens[index], _spelt_number(tokens, index)
+        token, (whole, end) = tokens[index], _spelt_number(tokens, index)
         if end == index or (token.text in _MULTIPLES and at(tokens, index - 1).tag == "number"):
             yield token
-        elif at(tokens, end).text == str(value):  # "thirty (30)"
-            yield tokens[end]._replace(gap=token.gap)
-            end += 1
-        else:
-            yield token._replace(text=str(value), tag="number")
-        index = max(end, index + 1)
+            index += 1
+            continue
+        fraction = _fraction([word.text for word in tokens[end : end + 3]])
+        digits, index = f"{whole}{fraction}", end + 3 * bool(fraction)
+        index += at(tokens, index).text == digits  # "thirty (30)"
+        yield token._replace(text=digits, tag="number")
+
+
+def _fraction(words: list[str]) -> str:
+    """The decimals in "and 50/100", "and no/100" or "and one-half"."""
+    match words:
+        case ["and", cents, "100"] if cents == "no" or cents.isdecimal():
+            return f".{cents.replace('no', '0'):0>2}"
+        case ["and", "one" | "a", "half"]:
+            return ".5"
+    return ""
 
 
 def _spelt_number(tokens: Tokens, start: int) -> tuple[int, int]:

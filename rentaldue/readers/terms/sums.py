@@ -76,8 +76,13 @@ def read_quantity(text: str, rate: Figure, mark: DecimalMark) -> Figure:
 def _only_explains(tokens: Tokens, index: int, measure: set[str]) -> bool:
     """True of the 160 in "80 net acres (160 gross)", and of figures in another unit or in none."""
     own = measure_after(tokens, index)
+    is_a_count = at(tokens, index + 1).tag == "filler"  # "one quarter section of 160 acres"
     in_aside = any(token.after_pause for token in tokens[1 : index + 1])
-    return own != measure and bool(measure) and (in_aside or bool(own & {"net", "gross"}))
+    return (
+        own != measure
+        and bool(measure)
+        and (in_aside or is_a_count or bool(own & {"net", "gross"}))
+    )
 
 
 def doubt_about(figure: Figure, other: Figure | None) -> str:
