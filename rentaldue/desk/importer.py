@@ -25,6 +25,7 @@ from rentaldue.desk.sheets.locate import read_table
 from rentaldue.desk.sheets.mapping import Dialect, MoneyOut, read_mapping
 from rentaldue.desk.sheets.register import Agreement, id_key, read_register
 from rentaldue.desk.sheets.table import SetAside, Table
+from rentaldue.desk.sheets.whole_sums import doubt_whole_sums
 from rentaldue.desk.tie_out import TableSummary, Tally, TieOut
 from rentaldue.errors import InputError
 from rentaldue.records.text import MAX_OBLIGATION_BYTES
@@ -115,6 +116,7 @@ def _read_books(job: ImportJob) -> _Books:
     portfolio = Portfolio(agreements, job.year)
     table, dialect = table_at(job.ledger, LEDGER)
     ledger = read_ledger(table, dialect, known, portfolio.concerns)
+    due = doubt_whole_sums(register, due, ledger.lines)
     days = [line.date for line in ledger.lines]
     table.notes.insert(0, f"Its rows run from {min(days)} to {max(days)}.")
     summaries.append(_summary(table, dialect, ledger.conventions, ledger.money_out))

@@ -2,17 +2,37 @@
 
 from dataclasses import dataclass
 
+from rentaldue.desk.sheets.vocabulary import (
+    AGREEMENT_ID,
+    AGREEMENT_ID_HINT,
+    CLERICAL,
+    CONTACT,
+    ENDING,
+    ENDS,
+    FORMER,
+    ID,
+    PER_UNIT,
+    STARTING,
+    STARTS,
+    SUMS,
+    each,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Column:
     name: str
     synonyms: str
     """Whole headings, best first, after the name unless it is among them."""
-    hint: str = ""
-    """A pattern for headings that no synonym claimed. It must fit exactly one."""
+    hints: tuple[str, ...] = ()
+    """Patterns, best first, for headings that no synonym claimed. One heading must fit best."""
     required: bool = False
-    telling: str = ""
-    """A pattern for a whole heading, brackets and all, that beats the synonyms if it fits one."""
+    telling: tuple[str, ...] = ()
+    """Patterns for a whole heading, brackets and all, that beat the synonyms by fitting one."""
+    unless: str = ""
+    """Words that rule a heading out, whatever hint or cells it has."""
+    holds: str = ""
+    """A pattern for the cells, which give the column away under an unknown heading."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,106 +41,142 @@ class Schema:
     columns: tuple[Column, ...]
 
 
-def _each(subjects: str, endings: str) -> str:
-    return ", ".join(f"{one} {end}" for end in endings.split(", ") for one in subjects.split(", "))
-
-
 GROUP_HEADING = "Name above"
 """Of the column that `layouts` adds to a report that is grouped by payee."""
 
-_AGREEMENTS = "agreement, lease, contract, agmt, agr, lse, licence, license, easement"
-_AGREEMENT_ID = _each(_AGREEMENTS, "id, no, ref, reference, code, ")
-_AGREEMENT_ID_HINT = r"\b(agreement|lease|contract|agmt)\b.*\b(id|no|ref|code)$"
-_OWN_ID = f"{_AGREEMENT_ID}, file no, our ref, id, ref, reference, ref no, no, code, vertrag"
+_OWN_ID = Column(
+    "agreement id",
+    f"{AGREEMENT_ID}, file no, our ref, id, ref, reference, ref no, no, code, vertrag",
+    (
+        AGREEMENT_ID_HINT,
+        rf"\b(file|ogl|row|right of way|wayleave|claim|concession|tenure|obligation)\b.*\b{ID}$",
+        rf"^(our )?(property|land|site|asset|serial|record|deal|register|file)( {ID})*$",
+    ),
+    required=True,
+    telling=(rf"(our |company |land )?(agreement|lease|contract)( file| serial)? {ID}",),
+    unless=rf"{FORMER}|\b(type|status|lessor|owner|vendor)\b",
+)
 _CURRENCY = Column(
     "currency",
     "currency code, payment currency, transaction currency, document currency, doc currency, curr, "
     "ccy, crcy, cur, lcurr, local currency, wahrung, devise, moneda",
-    "currency",
+    ("currency",),
 )
 _TRACT = Column("tract", "tracts, tract no, tract id, parcel, parcel no, parcel id")
-_ENDS = (
-    "end date, valid to, valid until, date to, to date, until, end, ends, to, through, thru, "
-    "expiration date, expiry date, expiration, expiry, expires, expires on, exp date, enddatum, "
-    "effective end date"
-)
-_STARTS = (
-    "effective start date, start date, valid from, date from, from date, begin date, start, "
-    "starts, from, beginn"
-)
-_SUMS = (
-    "annual rental, annual rent, annual payment, delay rental, rental amount, rent amount, "
-    "payment amount, rental, rent, fee, amount, "
-    + _each("flat, fixed, lump, total, annual", "rental, rent, fee, sum, amount")
-)
 
 REGISTER = Schema(
     "register",
     (
-        Column("agreement id", _OWN_ID, _AGREEMENT_ID_HINT, required=True),
+        _OWN_ID,
         Column(
             "counterparty",
             "current lessor, current owner, "
-            + _each("counterparty, lessor, landowner, landlord, grantor, licensor, owner", "name, ")
+            + each("counterparty, lessor, landowner, landlord, grantor, licensor, owner", "name, ")
             + ", lessors, mineral owner, surface owner, payee, payee name, vendor name, vendor, "
             "supplier name, supplier, business partner, contract partner, partner, party, "
             "party name, contact, contact name, name",
-            "lessor|owner|landlord|grantor|party|payee",
+            (
+                "lessor|landlord|grantor|licensor|counterparty",
+                r"owner|landholder|proprietor|farmer|\bparty\b",
+                r"payee|vendor|supplier|beneficiary|recipient|partner|associate|^ba\b|\bwho|"
+                r"(paid|pay|payable|owed) to|(leased|rented) from",
+            ),
             required=True,
+            telling=("(lessor|landowner|landlord|grantor) (full|legal|display) name",),
+            unless=f"{FORMER}|{CONTACT}|ownership",
         ),
         Column(
             "effective date",
-            "effective, eff date, date effective, effective from, commencement date, commencement, "
-            f"commences, commenced, term start, lease start, contract start, {_STARTS}, "
+            "effective, date effective, effective from, commencement date, commencement, "
+            f"commences, commenced, term start, lease start, contract start, {STARTS}, "
             "lease date, agreement date, contract date, date of lease, dated, date",
-            r"effective|\beff\b|commenc|start|begin|inception",
+            (
+                "effect",
+                STARTING,
+                r"\b(grant(ed)?|issued?|lease|agreement)\b.*\b(date|dated|on)$|^(granted|acquired)$|"
+                r"^date (of )?(grant|issue|lease|agreement)|^as of",
+            ),
             required=True,
+            telling=(
+                "((lease|agreement|contract|primary|term|original|initial) )+"
+                "(effective|commencement|start|begin)s?( date)?",
+            ),
+            unless=rf"{ENDING}|leased from|\b(acres?|rate|rental)\b",
         ),
         Column(
             "term ends",
-            f"term end, term end date, end of term, lease end, effective to, {_ENDS}",
-            r"expir|\bexp\b|\bend(s|ing)?\b|terminat|\buntil\b|maturity",
+            f"term end, term end date, end of term, lease end, effective to, {ENDS}",
+            (ENDING,),
+            unless=r"\b(grace|option|notice|reason|clause|type|days|paid|pay|payable|assigned)\b",
         ),
         Column(
             "payment basis",
-            "basis, " + _each("rental, rent, rate, price, payment, fee, charge", "basis, type"),
-            r"basis|\bcalc",
+            "basis, " + each("rental, rent, rate, price, payment, fee, charge", "basis, type"),
+            (r"basis|\bcalc(?!ulated)", "(flat|fixed) (or )?per|acre (or )?flat"),
+            holds=r"^((per\W?|\W?/)(net )?(acre|unit|hectare)|flat|fixed|lump)\D{0,12}$",
         ),
         Column(
             "payment rate",
             f"rate, rental rate, rent rate, unit rate, annual rate, acreage rate, per acre, "
-            f"rate per acre, unit price, price, {_SUMS}",
-            r"\b(rate|rent|rental|fee|price|amount)\b(?!.*\b(due|date|day|paid)\b)",
+            f"rate per acre, unit price, price, {SUMS}",
+            (
+                r"\b(rate|price)\b",
+                r"\b(rent|rental)\b",
+                r"\b(fee|amount|sum|charge|payment|cost|consideration)$",
+            ),
             required=True,
-            telling=r"((annual|delay|rental|rent|rate|price|fee) )+"
-            r"(per (net |mineral )*(acre|ac|nma|hectare|ha|unit)|(net )?acre)",
+            telling=(
+                f"((annual|yearly|delay|rental|rent|rate|price|fee|amount) )+({PER_UNIT})",
+                "((lease|annual|yearly|delay|rental|rent|current|base|fee) )+rate( amount)?",
+            ),
+            unless=r"royalty|bonus|interest|\btax|exchange|escalat|deposit|shut in|\bor flat|"
+            r"\b(date|day|month|paid|last|late|clause|terms?|type|basis|method|frequency|status|"
+            r"acres|area|notes?|conditions?|provisions?)\b",
         ),
-        Column("flat sum", _SUMS),
+        Column("flat sum", SUMS),
         Column(
             "quantity",
-            "qty, net acres, net mineral acres, nma, net acreage, rental acres, acres, acreage, "
+            "net acres, net mineral acres, nma, net acreage, rental acres, acres, acreage, "
             "hectares, ha, area, units, no of units, size, gross acres, menge",
-            r"acre|\bac\b|hectare|quantit|\bqty\b|\barea\b|\bunits\b",
-            telling=r"((co|company|total|lease) )?net (mineral )?ac(res|reage)?|ac(res|reage)? net",
+            (
+                r"\bnet\b.*\b(acre|ac\b|hectare|ha\b|area)|\bnma\b",
+                r"acre|\bac\b|hectare|quantit|\barea\b|\b(units|rods|unit count)\b",
+            ),
+            telling=(
+                r"((co|company|total|lease) )?net (mineral )?ac(res|reage)?|ac(res|reage)? net",
+            ),
+            unless=r"\b(per|bonus|name|code|manager|uom|measure)\b",
         ),
-        Column("grace period", "grace, grace days, days of grace, cure period", r"grace|\bcure\b"),
+        Column(
+            "grace period",
+            "grace, grace days, days of grace, cure period",
+            (r"grace|\bcure\b", r"\bdays (to (pay|remedy)|late)|late (payment )?(window|allow)"),
+        ),
         Column(
             "condition clause",
             "clause, clauses, condition, conditions, provisions, special provisions, special terms",
-            r"clause|condition|provision|^(lease )?terms$",
+            (
+                r"clause|condition|provis[io]|contingenc|stipulat|abatement|relief|"
+                r"^(lease |other )?terms$",
+            ),
+            unless=r"\b(pugh|depth|royalty|shut in|assignment)\b",
+            holds=r"\b(may|shall|no rent\w*|due|payable|abate\w*|excused?)\b.*"
+            r"\b(releas|suspen|amend|operations|drilling)",
         ),
         Column(
             "register note",
             "note, notes, register notes, remark, remarks, comment, comments, memo",
-            r"\bnotes?\b|remark|comment|^description$",
+            (r"\bnotes?\b|remark|comment|\bmemo|^description$|\binformation$|^(long|free) text",),
+            holds=r"\b(covers|(tract|parcel) \d|assigned (to|by|on)|formerly|change of name)",
         ),
         _TRACT,
         Column(
             "non-business days",
             "holidays, non working days, closed days, days closed, bank holidays",
-            "non ?(business|working|bank)|holiday|closed",
+            ("non ?(bus|work|bank)|holiday|weekend|(days?|office) closed|closed (days|on)",),
+            holds=r"\b(saturdays?|sundays?|weekends?)\b",
         ),
-        Column("frequency", "payment frequency, rent frequency, rental frequency", "frequency"),
+        Column("frequency", "payment frequency, rent frequency, rental frequency", ("frequency",)),
         _CURRENCY,
     ),
 )
@@ -128,37 +184,47 @@ REGISTER = Schema(
 EVENTS = Schema(
     "events",
     (
-        Column("agreement id", _OWN_ID, _AGREEMENT_ID_HINT, required=True),
+        _OWN_ID,
         Column(
             "kind",
             "event kind, event type, type of event, type, event, category, change type, change, "
             "action, activity, nature, what happened, document type, instrument type",
-            r"\b(type|kind|category)\b",
+            (r"\b(type|kind|category|class|classification)\b|^nature of",),
             required=True,
+            unless=r"^(lease|agreement|contract) type",
+            holds=r"^(\w+\W)?(releas|surrender|suspen|majeure|operations|\w*amend|change)\w*\W*\w*\W?$",
         ),
         Column(
             "effective",
-            "effective date, eff date, date effective, effective from, in force from, "
-            f"{_STARTS}, event date, date",
-            r"effect|\beff\b|start|begin|\bfrom\b",
+            "effective date, date effective, effective from, in force from, "
+            f"{STARTS}, event date, date",
+            (
+                r"effective|operative|occur|\b(took|takes|in|of|with) effect|^wef$",
+                STARTING,
+                r"\bdate|^as (of|at)|^when$",
+            ),
             required=True,
+            telling=("(event|amendment|change) effective( date)?",),
+            unless=rf"{ENDING}|{CLERICAL}|^(lease|agreement|contract) (date|effective)",
         ),
-        Column(
-            "in force to",
-            f"in force until, effective to, effective until, {_ENDS}",
-            r"expir|\bend(s|ing|ed)?\b|until|\bto\b|through|thru|lifted",
-        ),
+        Column("in force to", f"in force until, effective to, effective until, {ENDS}", (ENDING,)),
         Column(
             "description",
-            "event description, details, detail, desc, particulars, summary, narrative, text, "
+            "event description, details, detail, particulars, summary, narrative, text, "
             "notes, note, remarks, comments, comment, memo",
-            "descr|detail|summary|note|remark|comment",
+            (
+                r"descr|detail|summary|narrat|particulars|explan|synopsis|\bwhat \w|\beffect\b",
+                r"note|remark|comment|memo|\btext\b|\bterms\b|reason",
+            ),
             required=True,
+            unless=r"^legal|\b(date|by|name|lessor|owner|party|county)$",
+            holds=r"\S+ \S+ \S+ \S+",
         ),
         Column(
             "instrument",
             "instrument no, document, document no, doc no, doc, recorded as, recording, reference",
-            r"instrument|\bdoc|deed|book|record(?!.*\b(date|on|by)\b)",
+            (r"instrument|\bdoc|deed|book|record|filed as|reception",),
+            unless=r"\b(date|on|by|type)\b",
         ),
     ),
 )
@@ -168,24 +234,31 @@ LEDGER = Schema(
     (
         Column(
             "date",
-            _each("payment, pmt, check, paid", "date")
+            each("payment, check, paid", "date")
             + ", date paid, paid on, date, "
-            + _each("issue, transaction, txn, trans, tran", "date")
+            + each("issue, transaction", "date")
             + ", date issued, doc date, document date, posting date, "
             "pstng date, post date, booking date, entry date, gl date, value date, datum, "
             "belegdatum, buchungsdatum, fecha",
-            r"^(?!.*\b(due|clear|cleared|void|invoice|bill)\b).*\b(date|dt)\b",
+            (
+                r"\b(payment|paid|check|disb\w*)\b.*\bdate|^date (of )?(payment|check)|"
+                r"\b(paid|sent|issued) (on|at)$|when paid|^issued$",
+                r"\bdate",
+            ),
             required=True,
+            unless=r"\b(due|clear|void|invoice|bill|reconcil|creat|updat|modif|period)",
         ),
         Column(
             "amount",
             "amount paid, paid amount, amount, "
-            + _each("payment, pmt, check, transaction", "amount")
+            + each("payment, check, transaction", "amount")
             + ", amount in doc curr, amount in local cur, amount in local currency, "
             "gross amount, gross, total amount, total, net amount, original amount, net, value, "
             "sum, paid, betrag, montant, importe",
-            r"^(?!.*\b(tax|vat|cleared|discount|due|open|debit|credit)\b).*\bamount\b",
+            (r"\b(payment|paid|check)\b.*\bamount\b", r"\bamount\b", r"\b(total|sum|value)\b"),
             required=True,
+            unless=r"\b(tax|vat|cleared|discount|due|open|debit|credit|unused|balance|running|"
+            r"cumulative|date|cents)\b",
         ),
         Column(
             "reference",
@@ -194,42 +267,53 @@ LEDGER = Schema(
             "remittance information, remittance advice, note, notes, remarks, comment, comments, "
             "ref, ref no, reference no, assignment, for, what for, "
             "verwendungszweck, buchungstext, libelle",
-            r"memo|descr|narrat|remit|detail|\btext\b|\bref(erence)?\b|purpose",
+            (
+                r"memo|descr|narrat|remit(?! to)|detail|\btext\b|\bref(erence)?\b|purpose|"
+                r"remark|comment|"
+                r"\bnotes?\b|explan|reason|"
+                r"\bstub\b|regarding|\bfor$|^(re|being)$",
+            ),
             required=True,
         ),
         Column(
             "payee",
-            _each("payee, vendor, supplier, paid to, beneficiary, creditor, recipient", "name")
+            each("payee, vendor, supplier, paid to, beneficiary, creditor, recipient", "name")
             + ", name, name 1, paid to, pay to, pay to name, pay to the order of, vendor, "
             "supplier, supplier or party, beneficiary, recipient, creditor, counterparty, lessor, "
             "landowner, contact, contact name, trading partner, party, entity, to, empfanger, "
             + GROUP_HEADING,
-            r"payee|vendor|supplier|beneficiar|recipient|\b(paid|pay|payable) to\b",
+            (
+                r"payee|vendor|supplier|beneficiar|recipient|"
+                r"\b(paid|pay|payable|issued|out|remit) to\b",
+                r"lessor|owner|landlord|party|partner|creditor|\bwho|\b(ba|last|card) name",
+            ),
             required=True,
+            unless=CONTACT,
         ),
         Column(
             "instrument",
-            _each("check, chk, ck, payment, document, doc, transaction, trans, voucher", "no")
+            each("check, payment, document, doc, transaction, voucher", "no")
             + ", check, num, no, document, payment id, transaction id, belegnummer",
-            r"^check\b.* no$",
+            (r"^(check|serial|warrant|eft|ach|instrument|disb\w*)\b.* (no|ref|id)$",),
         ),
         Column(
             "status",
             "payment status, check status, clearing status, cleared status, bank status, "
-            "reconciliation status, state, stat, sts",
-            "status",
+            "reconciliation status, state",
+            ("status",),
         ),
         Column(
             "cleared",
             "clr, reconciled, is reconciled, bank rec, rec, r, c, √, ✓, cleared date, "
             "date cleared, clear date, cleared on, reconciled date, date reconciled",
-            r"^(?!.*\b(amount|balance|by|doc\w*)\b).*\b(cleared|reconciled|cashed|presented)\b",
+            (r"\b(cleared|reconciled|cashed|presented|settled|banked)\b",),
+            unless=r"\b(amount|balance|by|doc\w*)\b",
         ),
         Column(
             "void",
             "voided, is void, void date, voided date, date voided, voided on, reversed, "
             "cancelled, canceled",
-            r"^void(ed)? (y n|flag|ind)",
+            (r"^(payment |check )?(is )?(void(ed)?|cancell?ed|reversed)( (y n|flag|ind\w*|at))?$",),
         ),
         Column(
             "debit",
@@ -241,12 +325,14 @@ LEDGER = Schema(
             "credits, credit amount, cr, paid in, money in, deposit, deposits, received, receipt, "
             "receipts, in, haben",
         ),
-        Column("side", "debit credit, credit debit, dr cr, cr dr, d c, c d, debit credit ind, s h"),
+        Column(
+            "side", "debit credit, credit debit, dr cr, cr dr, d c, c d, cd, debit credit ind, s h"
+        ),
         Column(
             "type",
-            "transaction type, txn type, tran type, trans type, document type, doc type, source",
+            "transaction type, document type, doc type, source",
         ),
-        Column("agreement id", _AGREEMENT_ID, _AGREEMENT_ID_HINT),
+        Column("agreement id", AGREEMENT_ID, (AGREEMENT_ID_HINT,)),
         _TRACT,
         _CURRENCY,
     ),

@@ -1,14 +1,16 @@
 """The events table's rows, as the rows of an obligation file, by agreement."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
 from rentaldue.desk.sheets.conventions import Conventions, numbers_in, settle
+from rentaldue.desk.sheets.headings import words_of
 from rentaldue.desk.sheets.ids import Ids
 from rentaldue.desk.sheets.mapping import Dialect
-from rentaldue.desk.sheets.register import id_key, read_end
+from rentaldue.desk.sheets.register import id_key, read_end, require_end_or_none
 from rentaldue.desk.sheets.table import Record, Table
 from rentaldue.records.money import DecimalMark, settle_mark
 from rentaldue.records.obligation import EventKind
@@ -17,6 +19,11 @@ from rentaldue.records.parser import event_kind
 Events = dict[str, dict[str, dict[str, str]]]
 """Rows by label, under each event's id, under its agreement's `id_key`."""
 
+_NOUNS = {
+    "released": "release", "surrendered": "surrender", "suspended": "suspension",
+    "amended": "amendment", "changed": "change", "acres": "acreage",
+}  # fmt: skip
+_DATES = ("effective", "in force to")
 _AMENDMENTS = (EventKind.RATE_AMENDMENT, EventKind.QUANTITY_AMENDMENT)
 
 
@@ -28,10 +35,11 @@ def read_events(
     figures = (
         figure[0]
         for record in records
-        if event_kind(table.cell(record, "kind")) in _AMENDMENTS
+        if _kind(table.cell(record, "kind")) in _AMENDMENTS
         for figure in numbers_in(table.cell(record, "description"))
     )
-    how = settle(table, records, dialect, ("effective", "in force to"))
+    how = settle(table, records, dialect, _DATES)
+    require_end_or_none(table, records, dialect, how, _DATES)
     how = replace(how, mark=settle_mark(figures) or how.mark or register_mark)
     events: Events = defaultdict(dict)
     ids = Ids("EVT")
@@ -42,6 +50,16 @@ def read_events(
         event_id = ids.issue(owner, rows["kind"], rows["effective"], rows["description"])
         events[owner][event_id] = rows
     return dict(events), how
+
+
+def _kind(written: str) -> EventKind | None:
+    """Also as RateAmendment, QTY_AMENDMENT, "Amendment of rate" or "Lease released"."""
+    words = [
+        _NOUNS.get(word, word)
+        for word in words_of(re.sub(r"[()\[\]]", " ", written)).split()
+        if word not in ("of", "to", "in", "the", "lease", "agreement")
+    ]
+    return event_kind(" ".join(words)) or event_kind(" ".join(reversed(words)))
 
 
 def _is_event(table: Table, record: Record, agreements: Collection[str]) -> bool:
@@ -63,7 +81,7 @@ def _is_event(table: Table, record: Record, agreements: Collection[str]) -> bool
 
 def _rows(table: Table, how: Conventions, record: Record) -> dict[str, str]:
     table.read(record, "agreement id", str)
-    kind = event_kind(written := table.read(record, "kind", str))
+    kind = _kind(written := table.read(record, "kind", str))
     effective = table.read(record, "effective", how.day)
     end = read_end(table, record, "in force to", how, effective)
     description = how.with_plain_dates(table.cell(record, "description"))

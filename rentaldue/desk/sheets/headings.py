@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, lru_cache
 
 from rentaldue.desk.sheets.columns import Column, Schema
 
@@ -13,17 +13,28 @@ Places = dict[str, list[int]]
 JOINED = ("reference", "register note")
 """Columns that take every heading of theirs, since a lease's id may be in any one."""
 
-_SPELT = {"number": "no", "num": "no", "nbr": "no", "nr": "no", "cheque": "check", "chq": "check",
-          "amt": "amount", "dt": "date"}  # fmt: skip
+_SHORT_FOR = {
+    "no": "number num nbr nmbr nr", "check": "cheque chq chk chek ck", "date": "dt dte",
+    "agreement": "agmt agr agrmt agreemt agt", "lease": "lse", "contract": "cntrct contr",
+    "license": "licence", "payment": "pmt pymt paymt pmnt", "name": "nm nme", "code": "cd",
+    "transaction": "txn trans tran trx", "description": "desc descr dsc dscrn", "text": "txt",
+    "effective": "eff efctv", "expiry": "exp", "through": "thru", "until": "till til",
+    "begin": "beg", "quantity": "qty", "status": "stat sts", "type": "typ", "event": "evt",
+    "vendor": "vend vndr", "lessor": "lsr", "owner": "ownr", "counterparty": "cpty",
+    "remarks": "rmk rmks", "comment": "cmt cmnt", "condition": "cond", "instrument": "instr inst",
+    "frequency": "freq", "rate": "rt", "rental": "rntl", "acres": "acs", "annual": "ann annl",
+    "id": "identifier ident", "amount": "amt",
+}  # fmt: skip
+_SPELT = {short: word for word, shorts in _SHORT_FOR.items() for short in shorts.split()}
+_PART = "|".join([*_SHORT_FOR, *_SPELT, "end", "start", "ref", "reference"])
+_GLUED = re.compile(rf"\b({_PART})({_PART})\b")
+"""Such as EFFDATE and CHKAMT."""
 
 
 def place_columns(
     schema: Schema, headings: Sequence[str], named: Mapping[str, Sequence[str]]
-) -> tuple[Places, Places]:
-    """The columns that were found, and those for which several headings fit equally well.
-
-    `named` comes from the user's mapping, and beats every synonym.
-    """
+) -> Places:
+    """`named` comes from the user's mapping, and beats every synonym."""
     free = {at: words for at, heading in enumerate(headings) if (words := words_of(heading))}
     found: Places = {}
     for name, given in named.items():
@@ -31,11 +42,8 @@ def place_columns(
         found[name] = [folded.index(one.casefold()) for one in given if one.casefold() in folded]
     open_columns = [column for column in schema.columns if column.name not in named]
     for column in open_columns:
-        if column.telling and column.name not in free.values():
-            spelt = {at: words_of(re.sub(r"[()\[\]]", " ", headings[at])) for at in free}
-            told = [at for at, words in spelt.items() if re.fullmatch(column.telling, words)]
-            if len(told) == 1:
-                found[column.name] = told
+        if column.name not in free.values() and (told := _by_telling(column, headings)):
+            found[column.name] = told
     for match in (_by_synonym, _by_hint):
         for column in open_columns:
             taken = {at for places in found.values() for at in places}
@@ -45,10 +53,16 @@ def place_columns(
     _borrow_description_as_payee(found, free, named)
     if bare := [at for at in found.get("amount", ()) if "(" not in headings[at]]:
         found["amount"] = bare  # not Amount (LCY), its conversion
-    rivals = {
-        name: at for name, at in found.items() if len(at) > 1 and name not in (*JOINED, *named)
-    }
-    return {name: places for name, places in found.items() if places}, rivals
+    return {name: places for name, places in found.items() if places}
+
+
+def rival_columns(found: Places, named: Collection[str]) -> Places:
+    """Those for which several headings fit equally well."""
+    return {name: at for name, at in found.items() if len(at) > 1 and name not in (*JOINED, *named)}
+
+
+def is_ruled_out(column: Column, words: str) -> bool:
+    return bool(column.unless and re.search(column.unless, words))
 
 
 def missing_columns(schema: Schema, found: Places) -> list[str]:
@@ -61,14 +75,16 @@ def is_known(schema: Schema, heading: str) -> bool:
     return any(name in _ranks(column) for column in schema.columns)
 
 
+@lru_cache(maxsize=1024)
 def words_of(heading: str) -> str:
     """A heading in plain lower-case words: `ChequeNumber (bank)` gives `check no`."""
     plain = (
         unicodedata.normalize("NFKD", heading[:80]).replace("#", " no ").replace("$/", "rate per ")
     )
-    plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold()
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", plain).casefold()
     plain = re.sub(r"[\u0300-\u036f]|(?<=.)[(\[].*[)\]]", "", plain)
-    return " ".join(_SPELT.get(word, word) for word in re.findall(r"[^\W_]+|[√✓]", plain))
+    words = _GLUED.sub(r"\1 \2", " ".join(re.findall(r"[^\W_]+|[√✓]", plain))).split()
+    return " ".join(_SPELT.get(word, word) for word in words)
 
 
 @cache
@@ -93,7 +109,17 @@ def _by_synonym(column: Column, headings: Mapping[int, str]) -> list[int]:
 
 
 def _by_hint(column: Column, headings: Mapping[int, str]) -> list[int]:
-    return [at for at, words in headings.items() if column.hint and re.search(column.hint, words)]
+    allowed = {at: words for at, words in headings.items() if not is_ruled_out(column, words)}
+    fits = ([at for at, words in allowed.items() if re.search(one, words)] for one in column.hints)
+    return next(filter(None, fits), [])
+
+
+def _by_telling(column: Column, headings: Sequence[str]) -> list[int]:
+    for pattern in column.telling:
+        spelt = (words_of(re.sub(r"[()\[\]]", " ", heading)) for heading in headings)
+        if told := [at for at, words in enumerate(spelt) if re.fullmatch(pattern, words)]:
+            return told if len(told) == 1 else []
+    return []
 
 
 def _borrow_description_as_payee(

@@ -20,6 +20,7 @@ MONEY_COLUMNS = ("amount", "debit", "credit")
 _CREDIT_SIDE = re.compile(r"c|cr|credit|h|crdt", re.IGNORECASE)
 _SIDE = re.compile(rf"d|dr|debit|s|dbit|{_CREDIT_SIDE.pattern}", re.IGNORECASE)
 _DOCUMENT_NUMBER = re.compile(r"(?:(?:check|cheque|chk|chq|ck|ach|eft|wire|dep)\W*)?\d+", re.I)
+_LETTER_AND_DIGIT = re.compile(r"(?=.*\d).*[a-z]", re.IGNORECASE)
 _BANK_CODE = re.compile("debit|credit|check|dslip", re.IGNORECASE)
 _BARE_CODE = re.compile(r"[A-Z]{0,8}-?\d+")
 _VENDOR_CODE = re.compile(
@@ -39,10 +40,11 @@ def refine_columns(table: Table, dialect: Dialect, ids: Collection[str]) -> None
     if "amount" in places:
         both_sides = {"debit", "credit"} <= places.keys() and "amount" not in dialect.columns
         places.pop("amount" if both_sides else "debit", None)
-    if "reference" not in dialect.columns:
-        _narrow_references(table, ids)
     if "agreement id" not in (*dialect.columns, *places):
         _adopt_unnamed_ids(table, ids)
+    if "reference" not in dialect.columns:
+        places["reference"] += [at for at in table.unused() if _mentions_ids(table, at, ids)]
+        _narrow_references(table, ids)
     _find_payees_names(table, mapped="payee" in dialect.columns)
 
 
@@ -55,7 +57,7 @@ def _find_payees_names(table: Table, mapped: bool) -> None:
         others = [
             heading if one in table.unused() else "" for one, heading in enumerate(table.headings)
         ]
-        if not (names := place_columns(table.schema, others, {})[0].get("payee")):
+        if not (names := place_columns(table.schema, others, {}).get("payee")):
             cause = f"{table.headings[at]!r} holds codes, and no column has the payees' names"
             raise InputError(cause, naming_remedy(table.schema, ["payee"]), str(table.path))
         table.places["payee"] = names
@@ -71,6 +73,13 @@ def _adopt_unnamed_ids(table: Table, ids: Collection[str]) -> None:
         sample = islice(dict.fromkeys(table.values(at)), VALUES_SAMPLED)
         if any(id_key(one) in ids for one in sample if not one.isdigit()):
             table.places.setdefault("agreement id", [at])
+
+
+def _mentions_ids(table: Table, at: int, ids: Collection[str]) -> bool:
+    """A memo under an unknown heading still has leases' ids among its words."""
+    sample = islice(dict.fromkeys(table.values(at)), VALUES_SAMPLED)
+    words = (word for cell in sample if " " in cell for word in cell[:300].split())
+    return any(id_key(word) in ids for word in words if _LETTER_AND_DIGIT.match(word))
 
 
 def _narrow_references(table: Table, ids: Collection[str]) -> None:
@@ -103,6 +112,9 @@ class Amounts:
                 self._signs[name] = -1  # the column is headed by its side, and signed as well
         if "credit" in self._signs:
             self._signs["credit"] *= -1
+        cells = (table.cell(record, name) for record in records for name in self._signs)
+        self._padding = re.compile(rf"(?<=[{how.mark or '.'}]\d\d)0(?![\d.,])")
+        self._padded = bool(how.mark) and all(map(self._padding.search, filter(None, cells)))
 
     def __call__(self, record: Record) -> int:
         table = self._table
@@ -110,11 +122,13 @@ class Amounts:
         if not filled and not GOES_BACK.search(record.text):
             blank = InputError("the amount is blank", "Fill it in, or remove the row.")
             raise table.fault(record, blank, next(iter(self._signs)))
-        cents = sum(
-            self._signs[name] * table.read(record, name, self._how.money).cents for name in filled
-        )
+        cents = sum(self._signs[name] * table.read(record, name, self._cents) for name in filled)
         credited = "amount" in self._signs and _CREDIT_SIDE.fullmatch(table.cell(record, "side"))
         return -cents if credited and cents > 0 else cents
+
+    def _cents(self, text: str) -> int:
+        """Alone, 960.000 may be a slip for 960,000. Not so where every amount has three places."""
+        return self._how.money(self._padding.sub("", text) if self._padded else text).cents
 
 
 def share(tests: Iterable[object]) -> float:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rentaldue.desk.sheets.columns import LEDGER, SCHEMAS, Schema
+from rentaldue.desk.sheets.contents import place_by_contents
 from rentaldue.desk.sheets.grid import Grid, read_grids
-from rentaldue.desk.sheets.headings import Places, missing_columns, place_columns
+from rentaldue.desk.sheets.headings import Places, missing_columns, place_columns, rival_columns
 from rentaldue.desk.sheets.layouts import stacked, with_group_names
 from rentaldue.desk.sheets.mapping import Dialect
 from rentaldue.desk.sheets.table import Record, Table, outline
@@ -29,7 +30,6 @@ class _HeadingRow(NamedTuple):
     number: int
     headings: list[str]
     places: Places
-    rivals: Places
     missing: list[str]
 
     @property
@@ -61,9 +61,7 @@ def read_table(path: Path, schema: Schema, dialect: Dialect) -> Table:
 
 def _suits_another_table(row: _HeadingRow) -> bool:
     """In a workbook that holds all three, a ledger's headings would pass for a register's."""
-    found = (
-        (schema, place_columns(schema, row.headings[:MAX_COLUMNS], {})[0]) for schema in SCHEMAS
-    )
+    found = ((schema, place_columns(schema, row.headings[:MAX_COLUMNS], {})) for schema in SCHEMAS)
     return bool(row.grid.sheet) and any(
         len(places) > len(row.places) and not missing_columns(schema, places)
         for schema, places in found
@@ -84,8 +82,8 @@ def _heading_row(
     """The first row that has every required heading, or else the nearest to it."""
 
     def placed(number: int, cells: list[str]) -> _HeadingRow:
-        places, rivals = place_columns(schema, cells[:MAX_COLUMNS], named)
-        return _HeadingRow(grid, number, cells, places, rivals, missing_columns(schema, places))
+        places = place_columns(schema, cells[:MAX_COLUMNS], named)
+        return _HeadingRow(grid, number, cells, places, missing_columns(schema, places))
 
     top, tried = _top_rows(grid), []
     for upper, lower in zip_longest(top, top[1:], fillvalue=(0, list[str]())):
@@ -93,10 +91,15 @@ def _heading_row(
         if both := stacked(schema, upper[1][:MAX_COLUMNS], lower[1][:MAX_COLUMNS]):
             as_one = placed(lower[0], both)
             row = as_one if as_one.merit > max(row.merit, placed(*lower).merit) else row
-        if not row.missing:
-            return row
         tried.append(row)
-    return max(tried, key=_nearness, default=None)
+        if not row.missing:
+            break
+    if not tried:
+        return None
+    row = max(tried, key=lambda one: (not one.missing, _nearness(one)))
+    below = [cells for number, cells in top if number > row.number]
+    places = place_by_contents(schema, row.headings[:MAX_COLUMNS], row.places, named, below)
+    return row._replace(places=places, missing=missing_columns(schema, places))
 
 
 def _top_rows(grid: Grid) -> list[tuple[int, list[str]]]:
@@ -127,7 +130,7 @@ def _require_clear_headings(path: Path, schema: Schema, dialect: Dialect, row: _
         cause = f"the {schema.name} needs a column for {_quoted(row.missing)}"
         remedy = f"The headings found are {found}.\n{naming_remedy(schema, row.missing)}"
         raise InputError(cause, remedy, place)
-    for column, places in row.rivals.items():
+    for column, places in rival_columns(row.places, dialect.columns).items():
         cause = f"the {column} could be any of {_quoted(row.headings[at] for at in places)}"
         raise InputError(cause, naming_remedy(schema, [column]), place)
 

@@ -1,24 +1,31 @@
 """The register's rows as agreements, in the words that an obligation file uses."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
+from rentaldue.desk.sheets.contents import NOTHING
 from rentaldue.desk.sheets.conventions import Conventions, currency_of, settle, without_float_marks
+from rentaldue.desk.sheets.headings import words_of
 from rentaldue.desk.sheets.locate import naming_remedy
 from rentaldue.desk.sheets.mapping import Dialect
 from rentaldue.desk.sheets.table import Record, Table
+from rentaldue.desk.sheets.vocabulary import CLERICAL
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.sums import read_quantity, read_rate
 from rentaldue.records.money import CURRENCY, NUMBER
 from rentaldue.records.parser import OPEN_ENDED, is_per_unit
 
-_NOT_APPLICABLE = re.compile(r"\W*|n/?a|none|null|not applicable|flat", re.IGNORECASE)
+_NOT_APPLICABLE = re.compile(f"{NOTHING.pattern}|flat", re.IGNORECASE)
 _SAYS_PER_UNIT = re.compile(r"(\bper |/ ?)(net |gross |mineral )*(acre|ac|hectare|ha|unit)\b", re.I)
+_DATE_SHAPED = re.compile(r"\w{1,9}\W\w{1,9}\W{1,2}\d{2}|\d{8}$")
 _SAYS_FLAT = re.compile(r"\b(flat|lump|total)\b", re.IGNORECASE)
 _UNIT_AS_BASIS = re.compile(r"(\W*|by |net )(acres?|acreage|ac|hectares?|ha|area)\b", re.IGNORECASE)
-_YEAR_AS_BASIS = re.compile(r"per (year|annum|lease)|annual (sum|amount|fee)", re.IGNORECASE)
+_YEAR_AS_BASIS = re.compile(
+    r"(per |\W?/ ?)(year|yr|annum|lease)|annual (sum|amount|fee)|total", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +55,7 @@ def read_register(table: Table, dialect: Dialect) -> tuple[list[Agreement], Conv
     conventions = settle(table, records, dialect, dates, numbers)
     _require_quantity_or_none(table, records, dialect)
     agreements = table.convert(records, partial(_agreement, table, conventions))
+    require_end_or_none(table, records, dialect, conventions, dates)
     if "payment basis" not in table.places and any(one.per_unit for one in agreements):
         rate, quantity = table.heading("payment rate"), table.heading("quantity")
         table.notes.append(f"With no basis column, {rate} is multiplied by {quantity} where given.")
@@ -71,6 +79,26 @@ def read_end(
     if OPEN_ENDED.fullmatch(text) or text.upper() in ("NULL", "HBP", "HELD BY PRODUCTION"):
         return None
     return table.read(record, column, end_date)
+
+
+def require_end_or_none(
+    table: Table, records: list[Record], dialect: Dialect, how: Conventions, dates: tuple[str, str]
+) -> None:
+    """End dates under an unknown heading would leave each term or suspension running for ever."""
+    start, end = dates
+
+    def is_later(record: Record, at: int) -> bool:
+        with suppress(InputError):
+            return how.day(record.cells[at]) > how.day(table.cell(record, start))
+        return False
+
+    for at in () if end in (*table.places, *dialect.columns) else table.unused():
+        dated = [record for record in records if _DATE_SHAPED.match(record.cells[at])]
+        clerical = re.search(CLERICAL, words_of(table.headings[at]))
+        if dated and not clerical and all(is_later(record, at) for record in dated):
+            cause = f"there is no {end!r} column, unless {table.headings[at]!r} is one"
+            remedy = f'{naming_remedy(table.schema, [end])}\nIf there is none, name "".'
+            raise InputError(cause, remedy, str(table.path))
 
 
 def _is_agreement(table: Table, record: Record) -> bool:
