@@ -122,8 +122,11 @@ def _relieves(event: Event, words: Tokens, clause: Clause, anniversary: date) ->
 
 
 def _releases(said: set[str], clause: Clause) -> Finding:
-    if not said & {"part", "resize"} and ("whole" in said or "quantity" not in said):
+    partial = bool(said & {"part", "resize"})
+    if not partial and ("whole" in said or not said & {"quantity", "side"}):
         return yes()
-    if "whole" in clause.granted and "part" not in clause.granted:
+    if "whole" not in clause.granted or "part" in clause.granted:
+        return yes("releases only a part", Reason.DOUBTFUL)
+    if partial:
         return no("it is partial, and the clause asks for the whole", Reason.UNCOVERED)
-    return yes("releases only a part", Reason.DOUBTFUL)
+    return unsure("it may be partial, and the clause asks for the whole", Reason.UNCOVERED)

@@ -5,13 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum, auto
+from itertools import pairwise
 
 from rentaldue.readers.resolver.codes import is_year
 from rentaldue.readers.resolver.names import Likeness, Name, compare
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
 from rentaldue.readers.wording.lexicon import in_full
-from rentaldue.readers.wording.tokens import Token, Tokens, at, split, tags, without
+from rentaldue.readers.wording.tokens import (
+    EDGE,
+    Token,
+    Tokens,
+    at,
+    split,
+    starts_phrase,
+    tags,
+    without,
+)
 from rentaldue.records.dates import MONTHS
 
 _TRANSFERS = frozenset({"sell", "buy"})
@@ -159,8 +169,11 @@ def _completes(statement: Tokens, more: Tokens) -> bool:
     has, adds = tags(statement), tags(more)
     changes, further = _changes(statement), _changes(more)
     names_seller = any(t.tag == NAME and not _is_buyer(more, i) for i, t in enumerate(more))
+    refers_back = at(more, 0).text in ("it", "they", "he", "she")
     if not changes:
-        return bool(further) and NAME in has and (NAME not in adds or "former" in has)
+        return (
+            bool(further) and NAME in has and (NAME not in adds or "former" in has or refers_back)
+        )
     if further:
         return NAME not in has or not (names_seller or "date" in has & adds)
     if not changes & _TRANSFERS:
@@ -173,8 +186,8 @@ def _completes(statement: Tokens, more: Tokens) -> bool:
 def _asserted(statement: Tokens) -> set[str]:
     """The classes of the words that are not denied. "No transfer of interest" asserts none."""
     asserted, denied = set(), False
-    for token in statement:
-        runs_on = denied and not token.after_pause and token.tag != NAME
+    for previous, token in pairwise((EDGE, *statement)):
+        runs_on = denied and not starts_phrase(previous, token) and token.tag != NAME
         denied = runs_on or token.tag == "not" or token.text in ("rather than", "instead of")
         if not denied:
             asserted.add(token.tag)

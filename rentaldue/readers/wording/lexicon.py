@@ -152,7 +152,8 @@ def unfamiliar(tokens: Tokens, names_follow: Container[str] = ()) -> list[Token]
     found, naming = [], False
     for token in tokens:
         naming &= not token.after_pause
-        if token.tag == UNKNOWN and not naming and not is_ordinary(token.text):
+        is_a_word = token.tag == UNKNOWN and len(token.text) > 1
+        if is_a_word and not naming and not is_ordinary(token.text):
             found.append(token)
         naming = token.text in names_follow or (naming and token.tag not in ("plain", "not"))
     return found
