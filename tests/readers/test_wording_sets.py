@@ -18,10 +18,9 @@ from tests.support import DATA, PRACTICE
 
 SETS = [PRACTICE, BUILT_IN, *sorted(path for path in (DATA / "wording").iterdir() if path.is_dir())]
 MOST_NEEDLESS_FLAGS = 2
+PATHS = [path for folder in SETS for path in obligation_paths(folder)]
 
-files = st.sampled_from([path for folder in SETS for path in obligation_paths(folder)]).map(
-    read_obligation
-)
+files = st.sampled_from(PATHS).map(read_obligation)
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
 
@@ -92,9 +91,9 @@ def test_any_text_gives_a_row_or_a_clear_refusal(file, field, text):
         assert answered == {line.id for line in file.ledger}
 
 
-@pytest.mark.parametrize("recase", [str.lower, str.upper])
-def test_a_note_typed_in_one_case_moves_no_reading_in_silence(recase):
-    for path in (path for folder in SETS for path in obligation_paths(folder)):
-        file = read_obligation(path)
-        recased = row_of(replace(file, note=recase(file.note)))
-        assert recased.flags or recased.reading == row_of(file).reading, file.file_id
+def test_a_note_typed_in_one_case_moves_no_reading_in_silence():
+    for file in map(read_obligation, PATHS):
+        reading = row_of(file).reading
+        for note in (file.note.lower(), file.note.upper()):
+            recased = row_of(replace(file, note=note))
+            assert recased.flags or recased.reading == reading, file.file_id

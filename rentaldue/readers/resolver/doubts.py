@@ -11,7 +11,7 @@ from rentaldue.standard.row import RaisedFlag
 from rentaldue.standard.terms import Doubt, Terms
 from rentaldue.standard.vocabulary import Condition, Flag, LineTest, Verdict
 
-ROW_OF = dict(zip(LineTest, ("reference", "reference", "status", "payee"), strict=True))
+_ROW_OF = dict(zip(LineTest, ("reference", "reference", "status", "payee"), strict=True))
 _LONGEST_GRACE = 330
 """In days: a later line falls in the next anniversary's window."""
 _LONGEST_CLOSURE = 7
@@ -30,7 +30,7 @@ def _lines(case: Case) -> Iterator[tuple[str, int | None]]:
         if all(found.holds is Holds.UNSURE for found in failed.values()):
             for test, found in failed.items():
                 detail = f"{line.payment.id} is not counted: {found.detail}."
-                yield detail, line.payment.lines.get(ROW_OF[test])
+                yield detail, line.payment.lines.get(_ROW_OF[test])
 
 
 def _events(case: Case) -> Iterator[tuple[str, int | None]]:
