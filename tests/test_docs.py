@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from rentaldue.grading.rows import COLUMNS
+from rentaldue.runs.free_arms import FREE_ARMS
+from rentaldue.runs.store import Store
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,3 +26,12 @@ def test_every_link_in_the_manual_leads_somewhere(page):
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_published_scores_are_those_of_the_reference_runs(tmp_path):
+    page = (ROOT / "docs" / "evaluation.md").read_text()
+    runs = Store(tmp_path).listing().complete
+    assert len(runs) > len(FREE_ARMS)
+    for run in runs:
+        figures = [*map(run.record.all_correct, COLUMNS), run.record.triage.silently_wrong]
+        assert f"| `{run.id}` | {' | '.join(map(str, figures))} |" in page
