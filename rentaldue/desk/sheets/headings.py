@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rentaldue.desk.sheets.columns import Column, Schema
+from rentaldue.desk.sheets.vocabulary import ABBREVIATIONS
 
 Places = dict[str, list[int]]
 """By column, the positions of its headings. Only a reference or a note has several."""
@@ -13,20 +14,8 @@ Places = dict[str, list[int]]
 JOINED = ("reference", "register note")
 """Columns that take every heading of theirs, since a lease's id may be in any one."""
 
-_SHORT_FOR = {
-    "no": "number num nbr nmbr nr", "check": "cheque chq chk chek ck", "date": "dt dte",
-    "agreement": "agmt agr agrmt agreemt agt", "lease": "lse", "contract": "cntrct contr",
-    "license": "licence", "payment": "pmt pymt paymt pmnt", "name": "nm nme", "code": "cd",
-    "transaction": "txn trans tran trx", "description": "desc descr dsc dscrn", "text": "txt",
-    "effective": "eff efctv", "expiry": "exp", "through": "thru", "until": "till til",
-    "begin": "beg", "quantity": "qty", "status": "stat sts", "type": "typ", "event": "evt",
-    "vendor": "vend vndr", "lessor": "lsr", "owner": "ownr", "counterparty": "cpty",
-    "remarks": "rmk rmks", "comment": "cmt cmnt", "condition": "cond", "instrument": "instr inst",
-    "frequency": "freq", "rate": "rt", "rental": "rntl", "acres": "acs", "annual": "ann annl",
-    "id": "identifier ident", "amount": "amt",
-}  # fmt: skip
-_SPELT = {short: word for word, shorts in _SHORT_FOR.items() for short in shorts.split()}
-_PART = "|".join([*_SHORT_FOR, *_SPELT, "end", "start", "ref", "reference"])
+_SPELT = {short: word for word, shorts in ABBREVIATIONS.items() for short in shorts.split()}
+_PART = "|".join([*ABBREVIATIONS, *_SPELT, "end", "start", "ref", "reference"])
 _GLUED = re.compile(rf"\b({_PART})({_PART})\b")
 """Such as EFFDATE and CHKAMT."""
 

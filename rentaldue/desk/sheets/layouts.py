@@ -3,10 +3,13 @@
 import re
 from itertools import zip_longest
 
-from rentaldue.desk.sheets.columns import GROUP_HEADING, Schema
+from rentaldue.desk.sheets.columns import Schema
 from rentaldue.desk.sheets.grid import Rows
 from rentaldue.desk.sheets.headings import is_known
 from rentaldue.desk.sheets.table import names_a_total
+
+GROUP_HEADING = "Name above"
+"""Of the column that is added to a grouped report. It is the payee's last synonym."""
 
 _TITLE_ROWS = 10
 _BY_PAYEE = re.compile(r"\bby (vendor|supplier|payee)\b", re.IGNORECASE)

@@ -12,12 +12,13 @@ from rentaldue.desk.sheets.headings import words_of
 from rentaldue.desk.sheets.locate import naming_remedy
 from rentaldue.desk.sheets.mapping import Dialect
 from rentaldue.desk.sheets.table import Record, Table
-from rentaldue.desk.sheets.vocabulary import CLERICAL
+from rentaldue.desk.sheets.vocabulary import spelt_out
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.sums import read_quantity, read_rate
 from rentaldue.records.money import CURRENCY, NUMBER
 from rentaldue.records.parser import OPEN_ENDED, is_per_unit
 
+_CLERICAL = re.compile(spelt_out("{clerical}"))
 _NOT_APPLICABLE = re.compile(f"{NOTHING.pattern}|flat", re.IGNORECASE)
 _SAYS_PER_UNIT = re.compile(r"(\bper |/ ?)(net |gross |mineral )*(acre|ac|hectare|ha|unit)\b", re.I)
 _DATE_SHAPED = re.compile(r"\w{1,9}\W\w{1,9}\W{1,2}\d{2}|\d{8}$")
@@ -94,7 +95,7 @@ def require_end_or_none(
 
     for at in () if end in (*table.places, *dialect.columns) else table.unused():
         dated = [record for record in records if _DATE_SHAPED.match(record.cells[at])]
-        clerical = re.search(CLERICAL, words_of(table.headings[at]))
+        clerical = _CLERICAL.search(words_of(table.headings[at]))
         if dated and not clerical and all(is_later(record, at) for record in dated):
             cause = f"there is no {end!r} column, unless {table.headings[at]!r} is one"
             remedy = f'{naming_remedy(table.schema, [end])}\nIf there is none, name "".'
