@@ -39,10 +39,10 @@ def test_the_dialects_give_the_same_ids_and_facts():
 def test_the_rows_and_their_money_tie_out():
     tie_out = imported(**portfolio("quickbooks-style")).tie_out
     assert {name: (one.rows, one.cents["$"]) for name, one in tie_out.tallies().items()} == {
-        "read": (56, 3 * 15531687),  # the rows, their subtotals and the total
+        "read": (56, 15531687),
         "offered": (27, 8936668),
         "unmatched": (18, 15531687 - 8936668),
-        "set aside": (11, 2 * 15531687),
+        "set aside": (11, 0),  # labels, subtotals and the total
     }
     assert "Its own total, 155,316.87, agrees with its rows." in tie_out.tables[-1].notes
     listing = Path("out/tie-out.csv").read_text(encoding="utf-8-sig").splitlines()

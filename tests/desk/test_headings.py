@@ -58,6 +58,13 @@ def test_lookalike_columns_are_passed_over():
     assert (file.rate, file.quantity) == ("$ 10.00", "100.00")
 
 
+def test_the_day_of_signing_is_the_start_only_if_no_other_date_could_be():
+    register = REGISTER.replace("effective date", "Date Signed")
+    assert str(only_file(register).effective) == "2023-06-01"
+    register = register.replace("notes", "Runs").replace("covers Tract 6", "2023-05-15")
+    assert "could be 'Date Signed' or 'Runs'" in refusal(register)
+
+
 def test_a_second_column_of_notes_is_kept():
     register = REGISTER.replace("notes", "notes,Title").replace("Tract 6", "Tract 6,formerly Ash")
     assert only_file(register).note == "covers Tract 6; formerly Ash"

@@ -48,6 +48,18 @@ def grouped():
         yield [f"Total for {payee}", "", amount]
 
 
+def vendor_blocks():
+    for day, amount, memo, payee, number, status in LINES:
+        yield from (
+            ["Vendor", "700100"],
+            ["Company Code", "1000"],
+            ["Name", payee],
+            ["City", "Ely"],
+        )
+        yield ["Doc. Date", "Amount in local cur.", "Text", "DocumentNo", "Status"]
+        yield from ([day, amount, memo, number, status], ["*", amount])
+
+
 def coded(headings, code):
     yield f"Date,Amount,Memo,{headings},Num,Status".split(",")
     for at, (day, amount, memo, payee, number, status) in enumerate(LINES, 1000):
@@ -65,6 +77,7 @@ LEDGERS = {
     "pages": paged(),
     "headings on two rows": two_rows(),
     "grouped by vendor": grouped(),
+    "a block above each vendor": vendor_blocks(),
     "a code before each name": coded("Vendor", "V-{}--{}"),
     "codes under Payee": coded("Payee,Name", "{}|{}"),
     "ids and tracts in columns": ties_in_columns(),

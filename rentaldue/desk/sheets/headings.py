@@ -9,10 +9,10 @@ from rentaldue.desk.sheets.columns import Column, Schema
 from rentaldue.desk.sheets.vocabulary import ABBREVIATIONS
 
 Places = dict[str, list[int]]
-"""By column, the positions of its headings. Only a reference or a note has several."""
+"""By column, the positions of its headings. Only those in JOINED have several."""
 
-JOINED = ("reference", "register note")
-"""Columns that take every heading of theirs, since a lease's id may be in any one."""
+JOINED = ("reference", "register note", "void")
+"""Columns that take every heading of theirs, since what matters may be under any one."""
 
 _SPELT = {short: word for word, shorts in ABBREVIATIONS.items() for short in shorts.split()}
 _PART = "|".join([*ABBREVIATIONS, *_SPELT, "end", "start", "ref", "reference"])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,10 +17,12 @@ from rentaldue.desk.sheets.ledger_columns import (
     share,
 )
 from rentaldue.desk.sheets.mapping import Dialect, MoneyOut
+from rentaldue.desk.sheets.splits import pass_over_blank_amount, prefer_shares
 from rentaldue.desk.sheets.statuses import (
     GOES_BACK,
     MONEY_IN,
     NOT_A_PAYMENT,
+    later_undoings,
     status_of,
 )
 from rentaldue.desk.sheets.table import BALANCE, Record, Table, names_a_total
@@ -29,7 +32,8 @@ from rentaldue.records.money import format_cents
 ENOUGH_OWN_ROWS = 5
 
 _TOTAL_ROW = "a total or balance row"
-_BALANCE = re.compile(rf"(sub|grand )?totals?:?|{BALANCE}", re.IGNORECASE)
+_GRAND_TOTAL = re.compile(r"(grand |report )?total:? \|", re.IGNORECASE)
+_BALANCE = re.compile(rf"(sub|grand )?totals?(:| for .*)?|{BALANCE}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,23 +52,22 @@ def read_ledger(
     records = [record for record, why in zip(table.records, reasons, strict=True) if not why]
     if not records:
         raise InputError("has no payment below its headings", "Export it again.", str(table.path))
+    if amount_guessed := "amount" in table.places and "amount" not in dialect.columns:
+        pass_over_blank_amount(table, records)
     how = settle(table, records, dialect, ["date"], MONEY_COLUMNS)
+    if amount_guessed:
+        prefer_shares(table, records, how)
     cents_of = Amounts(table, how, records)
     lines = table.convert(records, partial(_line, table, how, cents_of))
     incoming = {table.source(one) for one in records if MONEY_IN.fullmatch(table.cell(one, "type"))}
+    incoming |= later_undoings(lines)
     if dialect.money_out:
         sign = 1 if dialect.money_out in ("positive", "debit") else -1
     else:
         sign = _outgoing_sign(table, lines, incoming, is_ours)
     lines = _finished(table, lines, incoming, sign)
-    for record, reason in zip(table.records, reasons, strict=True):
-        if reason:
-            try:
-                money = sign * cents_of(record), currency_of(table, record, *MONEY_COLUMNS)
-                table.put_aside(record, reason, *money)
-            except InputError:
-                table.put_aside(record, reason)
-    _check_grand_total(table, lines)
+    others = [(record, why) for record, why in zip(table.records, reasons, strict=True) if why]
+    _put_aside(table, others, lines, lambda record: sign * cents_of(record))
     if cents_of.two_sided:
         return Ledger(lines, how, "debit" if sign > 0 else "credit")
     return Ledger(lines, how, "positive" if sign > 0 else "negative")
@@ -118,7 +121,9 @@ def _outgoing_sign(
     ordinary = [
         line
         for line in lines
-        if line.cents and line.source not in incoming and not GOES_BACK.search(line.reference)
+        if line.cents
+        and line.source not in incoming
+        and not GOES_BACK.search(f"{line.reference} {line.status}")
     ]
     ours = [line for line in ordinary if is_ours(line)]
     of_ours, of_all = _usual_sign(ours), _usual_sign(ordinary)
@@ -161,16 +166,29 @@ def _finished(
     return finished
 
 
-def _check_grand_total(table: Table, lines: list[LedgerLine]) -> None:
-    """An export's own total shows whether rows were lost, or misread, on the way."""
-    last = table.set_aside[-1] if table.set_aside else None
-    if not last or last.cents is None or not re.match(r"(grand )?total:? \|", last.text, re.I):
-        return
-    others = (row.cents or 0 for row in table.set_aside if row.reason != _TOTAL_ROW)
-    rows = sum(line.cents for line in lines) + sum(others)
-    verdict = (
-        "agrees with its rows"
-        if rows == last.cents
-        else f"is not the sum of its rows, {format_cents(rows, None)}"
-    )
-    table.notes.append(f"Its own total, {format_cents(last.cents, None)}, {verdict}.")
+def _put_aside(
+    table: Table,
+    others: list[tuple[Record, str]],
+    lines: list[LedgerLine],
+    cents_of: Callable[[Record], int],
+) -> None:
+    """A total restates other rows' money, so it adds none. A grand total checks the rest."""
+    totals: list[int] = []
+    for record, reason in others:
+        cents = currency = None
+        with suppress(InputError):
+            cents, currency = cents_of(record), currency_of(table, record, *MONEY_COLUMNS)
+        if reason == _TOTAL_ROW:
+            if cents is not None and _GRAND_TOTAL.match(record.text):
+                totals.append(cents)
+            cents = currency = None
+        table.put_aside(record, reason, cents, currency)
+    if totals and (len(totals) == 1 or others[-1][0].text.lower().startswith("grand")):
+        total = totals[-1]
+        rows = sum(line.cents for line in lines) + sum(row.cents or 0 for row in table.set_aside)
+        verdict = (
+            "agrees with its rows"
+            if rows == total
+            else f"is not the sum of its rows, {format_cents(rows, None)}"
+        )
+        table.notes.append(f"Its own total, {format_cents(total, None)}, {verdict}.")

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 
 from rentaldue.desk.sheets.conventions import Conventions
-from rentaldue.desk.sheets.headings import place_columns
 from rentaldue.desk.sheets.locate import naming_remedy
 from rentaldue.desk.sheets.mapping import Dialect
 from rentaldue.desk.sheets.register import id_key
@@ -54,10 +53,7 @@ def _find_payees_names(table: Table, mapped: bool) -> None:
     if len(payees := set(table.values(at))) < 3:
         return
     if not mapped and share(map(_BARE_CODE.fullmatch, payees)) >= CLEAR_MAJORITY:
-        others = [
-            heading if one in table.unused() else "" for one, heading in enumerate(table.headings)
-        ]
-        if not (names := place_columns(table.schema, others, {}).get("payee")):
+        if not (names := table.next_best("payee")):
             cause = f"{table.headings[at]!r} holds codes, and no column has the payees' names"
             raise InputError(cause, naming_remedy(table.schema, ["payee"]), str(table.path))
         table.places["payee"] = names

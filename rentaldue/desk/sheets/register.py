@@ -19,6 +19,7 @@ from rentaldue.records.money import CURRENCY, NUMBER
 from rentaldue.records.parser import OPEN_ENDED, is_per_unit
 
 _CLERICAL = re.compile(spelt_out("{clerical}"))
+_SIGNED = re.compile(spelt_out("{signed}"))
 _NOT_APPLICABLE = re.compile(f"{NOTHING.pattern}|flat", re.IGNORECASE)
 _SAYS_PER_UNIT = re.compile(r"(\bper |/ ?)(net |gross |mineral )*(acre|ac|hectare|ha|unit)\b", re.I)
 _DATE_SHAPED = re.compile(r"\w{1,9}\W\w{1,9}\W{1,2}\d{2}|\d{8}$")
@@ -55,6 +56,7 @@ def read_register(table: Table, dialect: Dialect) -> tuple[list[Agreement], Conv
     dates, numbers = ("effective date", "term ends"), ("payment rate", "flat sum", "quantity")
     conventions = settle(table, records, dialect, dates, numbers)
     _require_quantity_or_none(table, records, dialect)
+    _require_no_better_start(table, dialect)
     agreements = table.convert(records, partial(_agreement, table, conventions))
     require_end_or_none(table, records, dialect, conventions, dates)
     if "payment basis" not in table.places and any(one.per_unit for one in agreements):
@@ -134,6 +136,20 @@ def _require_quantity_or_none(table: Table, records: list[Record], dialect: Dial
             remedy = f'{naming_remedy(table.schema, ["quantity"])}\nIf every sum is flat, name "".'
             raise InputError(cause, remedy, str(table.path))
     table.notes.append("There is no quantity column, so every rate is taken as a flat sum.")
+
+
+def _require_no_better_start(table: Table, dialect: Dialect) -> None:
+    """The day of signing stands in for the effective date only where no other date could be it."""
+    heading = table.heading("effective date")
+    if "effective date" in dialect.columns or not _SIGNED.search(words_of(heading)):
+        return
+    for at in table.unused():
+        if any(map(_DATE_SHAPED.match, table.values(at))):
+            cause = f"the effective date could be {heading!r} or {table.headings[at]!r}"
+            raise InputError(
+                cause, naming_remedy(table.schema, ["effective date"]), str(table.path)
+            )
+    table.notes.append(f"There is no effective date, so anniversaries are counted from {heading}.")
 
 
 def _agreement(table: Table, how: Conventions, record: Record) -> Agreement:

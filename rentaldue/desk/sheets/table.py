@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from rentaldue.desk.sheets.columns import Schema
-from rentaldue.desk.sheets.headings import Places
+from rentaldue.desk.sheets.headings import Places, place_columns
 from rentaldue.errors import InputError
 
 T = TypeVar("T")
@@ -97,6 +97,12 @@ class Table:
     def unused(self) -> list[int]:
         used = {at for places in self.places.values() for at in places}
         return [at for at, heading in enumerate(self.headings) if heading and at not in used]
+
+    def next_best(self, column: str) -> list[int]:
+        """Where the column would be, had it to be among the unused headings."""
+        unused = set(self.unused())
+        others = [heading if at in unused else "" for at, heading in enumerate(self.headings)]
+        return place_columns(self.schema, others, {}).get(column, [])
 
     def source(self, record: Record) -> str:
         return f"{self.path.name} {record.place}"
