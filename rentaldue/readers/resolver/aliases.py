@@ -18,13 +18,14 @@ from rentaldue.readers.resolver.names import (
 )
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
-from rentaldue.readers.resolver.standing import Standing, agreed
+from rentaldue.readers.resolver.standing import BESIDE, Standing, agreed
 from rentaldue.readers.wording.tables import table
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, tokenise
 
 Marks = dict[Standing | None, list[Token]]
 """By standing. Those under None are not in the note."""
 
+_APART = BESIDE | {"not"}
 _DIGITS_THAT_TIE = 4
 _NUMERALS = table("common.numerals")
 _SHORTEST_NAME = 4
@@ -43,7 +44,7 @@ class Aliases:
         for index, token in enumerate(tokens):
             if token.tag == MARK:
                 standing = self._standing(token.text, tokens)
-                if all(near.text != "not" for near in tokens[max(index - 2, 0) : index]):
+                if all(near.text not in _APART for near in tokens[max(index - 2, 0) : index]):
                     found[standing].append(token)
                 elif standing is Standing.OURS:
                     found[Standing.UNCLEAR].append(token)
@@ -124,7 +125,11 @@ class Aliases:
         )
         if not enough and set(carried) <= self._shared_words:
             return [], False
-        return carried, enough and PARTY.class_of(following) != "variant"
+        # Harlow West, Harlow No. 2 and Harlow Timber may none of them be Harlow Land.
+        kind = PARTY.class_of(following)
+        other_trade = kind == "trade" and not stops_short and len(carried) < len(name.words)
+        numbered = following.isdecimal() and words[len(carried)] in ("#", UNNAMED)
+        return carried, enough and not (kind == "variant" or other_trade or numbered)
 
     @cached_property
     def _names(self) -> dict[str, list[tuple[Name, Standing]]]:

@@ -18,7 +18,7 @@ _TIME = Lexicon("names.time", "names.reference", exact=True, typos=True)
 _ORDINALS = {
     word: value for value, word in enumerate(table("common.order")["ordinal"].split(), start=1)
 }
-_NUMERALS: dict[str, int] = table("common.numerals")
+_NUMERALS: dict[str, int] = table("common.numerals") | table("common.roman")
 _WITHIN_PERIOD = ("ending", "month", "fiscal")
 _FIGURES = ("number", "ordinal", "date", MARK)
 _RENTS = ("rent", "yearly", "paper")
@@ -116,18 +116,19 @@ def _number(word: Token) -> int | None:
 
 
 def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | None:
-    word, after = words[index], at(words, index + 1)
+    word, before, after = words[index], at(words, index - 1), at(words, index + 1)
     if word.days:
-        return _by_date(word.days, at(words, index - 1), obligation)
+        return _by_date(word.days, before, obligation)
     if is_year(word):
         year = int(word.text)
+        if before.tag == "numbered" and not word.after_pause and after.tag not in _RENTS:
+            return year if year == obligation.anniversary.year else _UNCLEAR
         dates_a_paper = after.tag == "paper" and year <= obligation.effective.year
         dates_a_rate = after.text in ("rate", "amendment") and year < obligation.anniversary.year
         return None if (dates_a_paper or dates_a_rate) and not after.after_pause else year
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
         return _runs_of_digits(obligation.anniversary).get(digits_of(word.text))
-    if _is_short_year(word, obligation) and after.tag != "month":
-        before = at(words, index - 1)
+    if _is_short_year(word, obligation) and (after.tag != "month" or before.tag == "month"):
         other_month = before.text[:3] != MONTHS[obligation.anniversary.month - 1]
         same_day = int(word.text) == obligation.anniversary.day
         is_day = before.tag == "month" and (is_year(after) or other_month or same_day)

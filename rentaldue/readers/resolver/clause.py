@@ -26,6 +26,8 @@ _CLAUSE = Lexicon(*_TABLES, "ordinary.words", typos=True)
 _LIMITS = frozenset({"nearby", "pooled", "part"})
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
 """With no event named beside them, these may stand for any."""
+_PAYMENT = frozenset({"rent", "rate", "quantity", "owed"})
+_MODALS = ("may", "can", "shall", "must", "will", "right", "entitled")
 _JOINERS = ("and", "or", "&", "+")
 
 
@@ -80,8 +82,9 @@ def _deny(clause: Clause, words: Tokens) -> None:
 def _grant(clause: Clause, words: Tokens, effect: Effect) -> None:
     kinds, unknown = dict(_kinds(words, denying=False)), unfamiliar(words)
     # Merely to name an event is to provide for it, unless more is said, as in "drilling is a risk".
-    says_more = unknown or ("ordinary" in tags(words) and clause.stances)
+    says_more = unknown or _is_a_remark(words, follows_a_point=bool(clause.stances))
     grants = effect is Effect.GRANTS or (effect is Effect.UNSTATED and not says_more)
+    grants &= "other_matter" not in tags(words) or bool(tags(words) & _PAYMENT)
     for kind, plainly in kinds.items():
         clause.stances[kind].add(Holds.YES if grants and plainly else Holds.UNSURE)
     if kinds or unknown:
@@ -91,6 +94,14 @@ def _grant(clause: Clause, words: Tokens, effect: Effect) -> None:
     may_name_more = _lists_unknown(words) if kinds else unknown
     if may_name_more or (tags(words) & _VAGUE and not clause.stances):
         clause.understood = False
+
+
+def _is_a_remark(words: Tokens, *, follows_a_point: bool) -> bool:
+    """True of "lessee may drill" and "rent is in addition to production royalty"."""
+    said = tags(words)
+    about_work = bool(said & WORK) and not said & (TRIGGERS - WORK)
+    permits = about_work and any(word.text in _MODALS for word in words)
+    return permits or ("ordinary" in said and (follows_a_point or about_work))
 
 
 def _asserted(words: Tokens) -> set[str]:

@@ -61,7 +61,8 @@ def _row_matters(case: Case, doubt: Doubt) -> bool:
         return any(_differs(case, replace(terms, grace_days=days)) for days in extremes)
     if doubt.subject == "non-business days":
         days = (case.ruling.deadline - case.obligation.anniversary).days + _LONGEST_CLOSURE
-        return _differs(case, replace(terms, grace_days=days))
+        longer, shorter = replace(terms, grace_days=days), replace(terms, grace_extends=False)
+        return _differs(case, longer) or _differs(case, shorter)
     is_a_row = doubt.subject in case.obligation.lines or doubt.line is None
     return is_a_row and case.ruling.verdict is not Verdict.NOT_DUE
 

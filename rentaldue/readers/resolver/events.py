@@ -7,7 +7,7 @@ from rentaldue.readers.resolver.clause import Clause
 from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import find_marks
-from rentaldue.readers.resolver.provisions import WORK
+from rentaldue.readers.resolver.provisions import STOPPAGES, WORK
 from rentaldue.readers.resolver.standing import Standing
 from rentaldue.readers.resolver.whereabouts import locate, strange_places
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
@@ -17,6 +17,8 @@ from rentaldue.readers.wording.tokens import (
     denials,
     quote,
     quote_each,
+    split,
+    starts_phrase,
     tags,
     tokenise,
     without,
@@ -71,12 +73,15 @@ def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Find
     """An amendment may well add or drop land that is not ours today, so place counts for less."""
     place = locate(words, aliases)
     spares_ours = place.not_here and "untouched" in tags(words)
-    if spares_ours or (aliases.marks_in(words)[Standing.ELSEWHERE] and not place.here):
+    is_rate = event.kind is EventKind.RATE_AMENDMENT
+    next_door = is_rate and "away" in _asserted(words)
+    theirs = next_door or aliases.marks_in(words)[Standing.ELSEWHERE]
+    if spares_ours or (theirs and not place.here):
         return unsure("it may amend another agreement")
     currency = find_currency(event.description)
-    if event.kind is EventKind.RATE_AMENDMENT and not same_currency(currency, terms.currency):
+    if is_rate and not same_currency(currency, terms.currency):
         return unsure(f"it is in {currency}, and the rate in {terms.currency}", Reason.CURRENCY)
-    needs_value = event.kind is EventKind.RATE_AMENDMENT or terms.quantity is not None
+    needs_value = is_rate or terms.quantity is not None
     if needs_value and event.id not in terms.new_values:
         return unsure("its new value was not read")
     return yes()
@@ -86,6 +91,7 @@ def _is_on_the_land(words: Tokens, clause: Clause, aliases: Aliases) -> Finding:
     """An event is recorded against the agreement, so one that names no place is on its land."""
     place, said = locate(words, aliases), _asserted(words)
     pooled = "pooled" in said or ("unit" in said and place.elsewhere and not place.theirs)
+    pooled &= "unpooled" not in tags(words)
     if not (place.elsewhere or place.not_here):
         unknown = unfamiliar(words)
         obscure = len(unknown) > _UNKNOWN_SHARE * len(words) and not _triggers(words)
@@ -106,18 +112,31 @@ def _relieves(event: Event, words: Tokens, clause: Clause, anniversary: date) ->
     """Whether a release, a suspension or operations are of the sort that the clause asks for."""
     said = _asserted(words)
     if event.kind is EventKind.RELEASE:
+        released = (word.tag for word in words if word.tag in ("land", "other_right"))
+        if next(released, "land") == "other_right":
+            return unsure("it may release something other than the land")
         return _releases(said, clause)
     if event.kind is EventKind.SUSPENSION:
-        if "lifted" in said and event.in_force_to is None:
-            return unsure("it has no end date, but its description speaks of an end")
-        return yes()
-    done = _triggers(without(words, "preparation")) & WORK - {"operations"}
-    if "preparation" in said and not done:
+        return _suspends(event, words, clause)
+    phrases = (each for each in split(words, starts_phrase) if "testing" not in tags(each))
+    work = [word for phrase in phrases for word in without(phrase, "preparation")]
+    done = _triggers(work) & WORK - {"operations"}
+    if said & {"preparation", "testing"} and not done:
         return unsure("it may be only preparation for the work that the clause asks for")
     if clause.granted & WORK == {"production"} and done and "production" not in done:
         return unsure("the clause asks for production, and the description shows other work")
     if said & {"spent", "lifted"} or (event.in_force_to or anniversary) < anniversary:
         return yes("describes work that was dry or has stopped", Reason.DOUBTFUL)
+    return yes()
+
+
+def _suspends(event: Event, words: Tokens, clause: Clause) -> Finding:
+    said = _asserted(words)
+    if "lifted" in said and event.in_force_to is None:
+        return unsure("it has no end date, but its description speaks of an end")
+    asks_for_an_order = clause.granted & {"official", "suspension"} == {"official"}
+    if "chosen" in said or (asks_for_an_order and not _triggers(words) & STOPPAGES):
+        return unsure("its cause may not be one that the condition clause names")
     return yes()
 
 

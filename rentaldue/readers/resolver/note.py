@@ -90,14 +90,15 @@ def _record(sentence: Tokens, note: Note) -> None:
     taken = {kind for word in sentence if (kind := kind_of(word.text)) in note.own_kinds}
     names_of_settings = set(setting_of.values())
     for index, (token, standing) in enumerate(zip(sentence, standings, strict=True)):
+        in_doubt = standing is Standing.OURS and not plainly
         if token.tag == MARK:
-            doubled = standing is Standing.OURS and kind_of(token.text) in taken and not plainly
+            doubled = in_doubt and kind_of(token.text) in taken
             within = Name.of([sentence[setting_of[index]]]) if index in setting_of else None
             _add_mark(token, Mention(Standing.UNCLEAR if doubled else standing, within), note)
         elif token.tag == NAME and index not in names_of_settings:
             name = Name.of([token])
             if name.words:
-                note.names[name].add(standing)
+                note.names[name].add(Standing.UNCLEAR if in_doubt and taken else standing)
             if surrounds(sentence, index):
                 note.surroundings.add(name)
 

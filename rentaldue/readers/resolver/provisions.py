@@ -27,6 +27,9 @@ _KEEPS = frozenset({"owed", "fixed"})
 _ALTERS = frozenset({"relief", "suspends_rent", "amend", "resize"})
 _EFFECTS = _KEEPS | _ALTERS
 _RIDERS = ("despite", "unless")
+_EXCEPTS = ("except", "save", "other than", "apart from")
+_ANY_DUTY = ("obligation", "obligations", "liability", "liabilities")
+_ALREADY = ("already", "accrued", "then", "past", "previously", "before", "prior", "earlier")
 _DENIED = {"rent": "denied debt", UNKNOWN: "loose denial"}
 """What a "not" with no verb comes to, by the class of the word after it."""
 
@@ -47,6 +50,9 @@ class Provision(NamedTuple):
 
 def provisions_in(words: Tokens) -> Iterator[Provision]:
     for sentence in split(words, starts_sentence):
+        if _excepts_the_payment(sentence):
+            yield Provision(sentence, Effect.DENIES)
+            continue
         rest, ruled_out = _without_denied_terms(_with_effects_told_apart(sentence))
         yield from (Provision(phrase, Effect.DENIES) for phrase in ruled_out)
         for statement in _statements(rest):
@@ -56,6 +62,20 @@ def provisions_in(words: Tokens) -> Iterator[Provision]:
 def fixes_a_term(said: set[str]) -> bool:
     """True of "the acreage is fixed", and not of "payable on the acreage"."""
     return bool(said & _TERMS and said & {"not", "fixed"})
+
+
+def _excepts_the_payment(sentence: Tokens) -> bool:
+    """True of "excuses all duties other than rent", and not of "other than rent already due"."""
+    for index, word in enumerate(sentence):
+        if word.tag == "rent" and not word.text.endswith(_ANY_DUTY):
+            return False
+        if word.text in _EXCEPTS:
+            phrase = split(sentence[index : index + 12], lambda _, word: word.after_pause)[0]
+            telling = without(phrase[1:], "article", "plain", "owed")
+            is_past = any(each.text in _ALREADY for each in phrase)
+            if at(telling, 0).tag == "rent" and not is_past:
+                return True
+    return False
 
 
 def _with_effects_told_apart(sentence: Tokens) -> list[Token]:
@@ -130,7 +150,10 @@ def _with_riders(statement: Tokens) -> Iterator[Provision]:
             yield Provision(rider, Effect.UNCLEAR if relieves else Effect.DENIES)
         elif not relieves:
             doubted = effect is Effect.UNCLEAR and "not" in tags(main)
-            yield Provision([*subject, *rider], Effect.UNCLEAR if doubted else Effect.GRANTS)
+            # In "no change unless in writing", the rider is only the form that a change takes.
+            changes = [] if tags(rider) & TRIGGERS else [w for w in main if w.tag == "amend"][:1]
+            allowed = [*subject, *changes, *rider]
+            yield Provision(allowed, Effect.UNCLEAR if doubted else Effect.GRANTS)
         elif rider[0].text not in ("until", "till"):
             yield Provision(rider, Effect.DENIES)
 

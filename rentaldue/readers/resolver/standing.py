@@ -1,6 +1,6 @@
 """What one sentence of the register note says of its marks and names: whose they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from rentaldue.readers.resolver.marks import MARK, kind_of
@@ -10,6 +10,7 @@ from rentaldue.readers.wording.tables import entries
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, split, tags, without
 
 PLAINLY_OURS = frozenset({"ours", "own_id", "former", "rename"})
+BESIDE = entries("common.position", "beside")
 
 _TIES = PLAINLY_OURS | {"called", "tie"}
 _SUBJECTS = frozenset({MARK, NAME})
@@ -17,6 +18,7 @@ _DENIABLE = _SUBJECTS | {"ours", "tie", "partly", "own_id"}
 _ASIDE = ("article", "plain", "chatter")
 _TURNS = entries("note.structure", "turn")
 _POINTERS = entries("note.structure", "pointer")
+_LABELS = entries("note.structure", "label")
 _BARE_REMARK = 4
 
 
@@ -45,9 +47,28 @@ def standings_in(sentence: Tokens) -> list[Standing]:
     standings: list[Standing] = []
     carried = None
     for group, standing in zip(groups, stated, strict=True):
+        if standing is None and carried is Standing.OURS and _has_its_own_verb(group[0]):
+            carried = None
         carried = standing or carried
-        standings += [carried or _unstated(group[0])] * sum(map(len, group))
+        for phrase in group:
+            standings += _up_to_a_border(phrase, carried or _unstated(group[0]))
     return standings
+
+
+def _has_its_own_verb(phrase: Tokens) -> bool:
+    """True of "Tract 9 went to the estate", which is not just one more item of a list."""
+    telling = without(phrase, "article", "joiner", "contrast")
+    verb = at(telling, 1)
+    is_a_verb = verb.text.endswith(("s", "ed")) and verb.tag in (UNKNOWN, "plain")
+    return at(telling, 0).tag in _SUBJECTS and is_a_verb
+
+
+def _up_to_a_border(phrase: Tokens, standing: Standing) -> Iterator[Standing]:
+    """In "covers Tract 6 near Coyote Flats", the tie stops at "near"."""
+    for word in phrase:
+        if word.text in BESIDE and standing is Standing.OURS:
+            standing = Standing.UNCLEAR
+        yield standing
 
 
 def _starts_phrase(previous: Token, token: Token) -> bool:
@@ -151,4 +172,7 @@ def _unstated(phrase: Tokens) -> Standing:
     has_verb = grammar - {"#"} or any(word.text.endswith(("s", "ed")) for word in unknown)
     is_label = not has_verb and ("#" in grammar or not unfamiliar(unknown))
     says_more = (unknown and not is_label) or tags(phrase) & {"sell", "undone"}
+    if MARK not in tags(phrase):  # a name may be anyone's, as in "broker was Pinyon Land"
+        others = without(phrase, NAME, "article", "joiner", "number")
+        says_more = says_more or any(word.text not in _LABELS for word in others)
     return Standing.UNCLEAR if says_more else Standing.OURS

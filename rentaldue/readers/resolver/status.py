@@ -22,6 +22,7 @@ _NAMES_FOLLOW = frozenset(
     {"by", "at", "per", "to", "via", "on", "without", "no", "from", "against", "through"}
 )
 _INFLECTIONS = ("ed", "en", "ing", "ly")
+_NO = ("n", "false", "0")
 _TURNS = frozenset({"then", "but", "later", "subsequently", "however"})
 _STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried", "retracted"})
 
@@ -88,7 +89,8 @@ def _steps(phrase: Tokens) -> Iterator[str]:
 def _is_understood(phrases: list[Tokens], payee: Tokens) -> bool:
     """Whether no unknown word could undo the clearing. One in an earlier phrase could not."""
     hedged = (w.tag == "hedge" and not denied for each in phrases for w, denied in denials(each))
-    if any(hedged) or any(tags(phrase) == {"not"} for phrase in phrases):
+    answers_no = (len(each) == 1 and each[0].text in _NO for each in phrases)  # "cleared: N"
+    if any(hedged) or any(answers_no) or any(tags(each) == {"not"} for each in phrases):
         return False
     last = max(index for index, phrase in enumerate(phrases) if "cleared" in tags(phrase))
     strange = [word for phrase in phrases[last:] for word in _may_undo(phrase)]

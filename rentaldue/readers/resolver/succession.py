@@ -1,7 +1,7 @@
 """Changes of party in the register note: who else has held the agreement, and until when."""
 
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum, auto
@@ -11,6 +11,7 @@ from rentaldue.readers.resolver.codes import is_year
 from rentaldue.readers.resolver.names import Likeness, Name, compare
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
+from rentaldue.readers.resolver.standing import BESIDE
 from rentaldue.readers.wording.lexicon import in_full
 from rentaldue.readers.wording.tokens import (
     EDGE,
@@ -28,6 +29,8 @@ _TRANSFERS = frozenset({"sell", "buy"})
 _RENAMINGS = frozenset({"rename", "same_party"})
 _CHANGES = _TRANSFERS | _RENAMINGS | {"succession"}
 _ALSO_NAMED = ("formerly", "previously", "aka", "a k a")
+_OWN_DATE = [[paper, "dated"] for paper in ("lease", "option", "easement", "licence", "license")]
+"""What stands before the date of the agreement itself."""
 _LONGEST_STATEMENT = 60
 _ASIDE = ("article", "chatter", "unknown")
 
@@ -65,12 +68,16 @@ class _Succession:
         self._counterparty = counterparty
         self._parties = dict.fromkeys(counterparty, Party(Role.HOLDER))
         self._same: list[tuple[Name, Name]] = []
+        self._by_first_word: dict[tuple[str, ...], Name] = {}
         self._last_buyer: Name | None = None
 
     def read(self, statement: Tokens) -> None:
         named = {i: self._name(t) for i, t in enumerate(statement) if t.tag == NAME}
         changes = _changes(statement)
-        if changes & _TRANSFERS:
+        next_door = any(word.text in BESIDE for word in statement)
+        if changes and next_door and set(named.values()).isdisjoint(self._counterparty):
+            self._mention(named.values(), Role.UNCLEAR)
+        elif changes & _TRANSFERS:
             self._read_transfer(statement, named)
         elif changes & _RENAMINGS or any(_is_old_name(statement, index) for index in named):
             others = [name for name in named.values() if name not in self._counterparty]
@@ -78,8 +85,7 @@ class _Succession:
             anchor = others[-1] if has_both else self._counterparty[0]
             self._same += [(name, anchor) for name in others if name != anchor]
         elif role := _other_role(tags(statement)):
-            for name in named.values():
-                self._parties.setdefault(name, Party(role))
+            self._mention(named.values(), role)
 
     def finish(self) -> dict[Name, Party]:
         for old, new in (*self._same, *reversed(self._same)):
@@ -92,6 +98,10 @@ class _Succession:
                 self._parties.setdefault(name, Party(Role.HOLDER))
         return self._parties
 
+    def _mention(self, names: Iterable[Name], role: Role) -> None:
+        for name in names:
+            self._parties.setdefault(name, Party(role))
+
     def _name(self, token: Token) -> Name:
         name = Name.of([token])
         alike = (
@@ -100,7 +110,9 @@ class _Succession:
             if compare(name, held) >= Likeness.SAME
             and (name.forms <= held.forms or not held.forms or name.words != held.words)
         )
-        return next(alike, name)
+        first = self._by_first_word.setdefault(name.words[:1], name)
+        is_short_for_it = len(name.words) == 1 and not name.forms  # "Harlow", after "Harlow Ltd"
+        return next(alike, first if is_short_for_it else name)
 
     def _read_transfer(self, statement: Tokens, named: dict[int, Name]) -> None:
         sellers, buyers, previous = [], [], None
@@ -171,9 +183,8 @@ def _completes(statement: Tokens, more: Tokens) -> bool:
     names_seller = any(t.tag == NAME and not _is_buyer(more, i) for i, t in enumerate(more))
     refers_back = at(more, 0).text in ("it", "they", "he", "she")
     if not changes:
-        return (
-            bool(further) and NAME in has and (NAME not in adds or "former" in has or refers_back)
-        )
+        lacks_seller = NAME not in adds or refers_back or ("former" in has and not names_seller)
+        return bool(further) and NAME in has and lacks_seller
     if further:
         return NAME not in has or not (names_seller or "date" in has & adds)
     if not changes & _TRANSFERS:
@@ -214,7 +225,9 @@ def _is_buyer(statement: Tokens, index: int) -> bool:
         return "buy" in tags(statement[max(index - 12, 0) : index])
     if lead.text == "assignee" or lead.text.startswith("new "):
         return True
-    following = (token.tag for token in statement[index + 1 : index + 8])
+    following = [token.tag for token in statement[index + 1 : index + 8]]
+    if NAME in following[1:] and following[following.index(NAME) - 1] == "away":
+        return True  # "Alder took it by assignment from Harlow"
     return next((tag for tag in following if tag in (*_TRANSFERS, NAME)), "") == "buy"
 
 
@@ -230,6 +243,9 @@ def _when(statement: Tokens) -> tuple[date, date]:
 
 def _days(statement: Tokens, index: int) -> list[date]:
     token = statement[index]
+    lead = [word.text for word in statement[max(index - 4, 0) : index]]
+    if lead[-2:] in _OWN_DATE and "of" not in lead:
+        return []
     if not is_year(token):
         return list(token.days)
     year, month = int(token.text), at(statement, index - 1).text[:3]

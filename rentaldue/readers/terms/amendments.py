@@ -17,7 +17,7 @@ from rentaldue.readers.terms.figures import (
 from rentaldue.readers.terms.sums import Figure, doubt_beyond
 from rentaldue.readers.wording.lexicon import Lexicon, stem
 from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, tags, without
-from rentaldue.records.money import same_currency
+from rentaldue.records.money import DecimalMark, same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
 
 _AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar", typos=True)
@@ -27,6 +27,8 @@ _GLUE = ("", "/", "-")
 _TIMES = ("year", "annum", "annual", "anniversary", "thereafter")
 _REACH = 6
 """How many words may stand between a figure and the word that gives its role."""
+_LARGEST_STEP = 3
+"""A figure this many times larger or smaller than the old is more likely a total or a change."""
 
 
 def read_new_value(
@@ -36,7 +38,12 @@ def read_new_value(
     tokens = read_words(event.description, _AMENDMENT, obligation.day_order)
     is_rate = event.kind is EventKind.RATE_AMENDMENT
     try:
-        stated = _stated_values(tokens, _figures(tokens, is_rate, replaced), obligation, earlier)
+        figures = [
+            index
+            for index in _figures(tokens, is_rate, replaced)
+            if _may_be_the_value(tokens, index, obligation.decimal_mark, replaced, is_rate)
+        ]
+        stated = _stated_values(tokens, figures, obligation, earlier)
     except InputError:
         return None, "has a figure whose separators are ambiguous"
     if len(stated) != 1:
@@ -86,6 +93,17 @@ def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
     return plain
 
 
+def _may_be_the_value(
+    tokens: Tokens, index: int, mark: DecimalMark, replaced: Figure, is_rate: bool
+) -> bool:
+    """A figure far from the old one needs words that plainly give it as the new."""
+    low, high = sorted((value_at(tokens, index, mark), replaced.value))
+    lacks_its_unit = is_rate and replaced.measure and not measure_after(tokens, index)
+    if _role(tokens, index) and not lacks_its_unit:
+        return True
+    return high < low * _LARGEST_STEP
+
+
 def _is_label(tokens: Tokens, index: int) -> bool:
     """Whether the number is a year, an ordinal, or part of a name such as "Tr. 5" or "NW/4"."""
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
@@ -106,11 +124,22 @@ def _is_label(tokens: Tokens, index: int) -> bool:
 def _role(tokens: Tokens, index: int) -> str:
     """Whether the figure is the new value, the old, or the change; empty if nothing says."""
     before, after = _cue(tokens, index, -1), _cue(tokens, index, 1)
-    if at(tokens, index + 1).tag == "change" and not at(tokens, index + 1).after_pause:
+    if _is_a_difference(tokens, index):
         return "change"
     if after == "replaced_by" or (after == "kept" and before != "old"):
         return _CUES_AFTER[after]
     return _CUES.get(before) or ("new" if before == "kept" else _CUES_AFTER.get(after, ""))
+
+
+def _is_a_difference(tokens: Tokens, index: int) -> bool:
+    """True of "$ 2 more", "3 acres short" and "the 40 acre tract"."""
+    after = at(tokens, index + 1)
+    beyond_unit = at(without(tokens[index + 1 : index + 5], *UNITS, "plain", "article"), 0)
+    return (
+        (after.tag == "change" and not after.after_pause)
+        or (beyond_unit.tag == "difference" and not beyond_unit.after_pause)
+        or (at(tokens, index - 1).text == "the" and after.text in AREAS)
+    )
 
 
 def _cue(tokens: Tokens, index: int, step: int) -> str:

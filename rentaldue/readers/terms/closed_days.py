@@ -26,13 +26,14 @@ _SHORTHAND = re.compile(
 def read_closed_days(
     text: str, anniversary: date, order: DayOrder | None
 ) -> tuple[ClosedDays, str]:
-    """The days, and a doubt if the list may hold others."""
+    """The days, and a doubt if the list may hold others or take some back."""
     written = tokenise(_in_full(text, anniversary), order)
     tokens = _CALENDAR.tag([_likelier(token, anniversary) for token in written])
     spans: list[tuple[date, date]] = []
     weekdays: set[int] = set()
     understood = not tags(tokens) & {"number", "except"}
     for index, token in enumerate(tokens):
+        understood &= at(tokens, index - 1).tag != "not" or token.tag not in (*_WEEK, "date")
         start = _range_start(tokens, index)
         if token.tag == "date":
             first = min(start.days if start.days else token.days)
@@ -50,7 +51,7 @@ def read_closed_days(
         weekdays, understood = set(), False
     if not spans and "not" not in tags(tokens) and text.lower() not in ("n/a", "na"):
         understood &= "holidays" not in tags(tokens) and bool(weekdays or not tokens)
-    doubt = "" if understood else "may hold days that were not read"
+    doubt = "" if understood else "was not read in full"
     return ClosedDays(tuple(spans), frozenset(weekdays)), doubt
 
 

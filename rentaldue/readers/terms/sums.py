@@ -135,6 +135,8 @@ def _numbers(text: str, tokens: Tokens, label: str, example: str) -> list[int]:
 
 def _figure(tokens: Tokens, best: int, rivals: list[int], mark: DecimalMark) -> Figure:
     value, doubt = value_at(tokens, best, mark), doubt_beyond(tokens)
+    if "or_total" in tags(tokens):
+        doubt = "may be the whole yearly sum, not a rate for each unit: check it in the agreement"
     if not doubt and any(value_at(tokens, index, mark) != value for index in rivals):
         doubt = "holds more than one figure"
     if not doubt and (unknown := unfamiliar(tokens, _NAMES_FOLLOW)):
