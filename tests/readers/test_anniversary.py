@@ -18,7 +18,9 @@ ANOTHER = [
     "2025", "2025-26", "2025/2026", "25/26", "2027 in advance", "second anniversary", "anniv #4",
     "1 June 2025 to 31 May 2026", "June 2025 through May 2026", "year ending 31 May 2026",
     "rent 2025, paid 2026-05-20", "2nd annual rental", "from 2025-06-01 until 2026-06-01",
+    "anniv IV", "JUN 27 - MAY 28",
 ]  # fmt: skip
+UNCLEAR = ["last year's rent", "arrears", "lease year 4", "rent ck 2027", "twenty twenty-five"]
 NONE = ["", "rental", "1st half", "1 of 3", "check 20251", "lease dated 2023-06-01", "May 25"]
 
 
@@ -31,9 +33,7 @@ def test_a_line_that_names_this_anniversary_counts_whatever_its_date(words):
     assert counts(words, "2026-01-05") == "yes"
 
 
-@pytest.mark.parametrize(
-    ("words", "expected"), cases(no=ANOTHER, unsure=["last year's rent", "arrears", "lease year 4"])
-)
+@pytest.mark.parametrize(("words", "expected"), cases(no=ANOTHER, unsure=UNCLEAR))
 def test_a_line_that_may_name_another_does_not_count_inside_the_window(words, expected):
     assert counts(words, "2026-05-20") == expected
 

@@ -17,6 +17,11 @@ CLAUSES = {
     "None. Payable whether or not a well is drilled or the lease is released.": "",
     "no drilling clause, no surrender clause": "",
     "The rent is payable in all events and cannot be amended": "",
+    "Force majeure excuses all obligations other than the payment of money": "",
+    "force majeure suspends performance, but not the obligation to pay rent": "",
+    "on surrender lessee is relieved of all obligations except rent already accrued": "release",
+    "no change to the rate is effective unless in writing": "rate",
+    "lessee shall either drill or pay": "ops",
     "no rental falls due after a release": "release",
     "Lessee may surrender at any time and is then released from all rent": "release",
     "the tenant may terminate on notice, after which nothing is payable": "release",
@@ -72,6 +77,56 @@ def test_a_clause_provides_for_these_kinds_and_no_others(clause, covered):
 @pytest.mark.parametrize("clause", ["", "see paragraph 7", "rent abates upon inundation", "zxq"])
 def test_a_clause_that_is_not_understood_leaves_an_event_unsure(clause):
     assert event_applies(EVENTS["suspension"], condition_clause=clause) == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("kind", "clause"),
+    [
+        ("ops", "Lessee may conduct drilling operations at any time"),
+        ("ops", "Tenant shall restore the surface when operations end"),
+        ("ops", "rent is reduced by 50% during operations"),
+        ("suspension", "drilling obligations are suspended during force majeure"),
+        ("suspension", "half the rent abates during force majeure"),
+        ("release", "no refund of rent is made on surrender"),
+        ("rate", "the notice address may be amended in writing"),
+    ],
+)
+def test_a_clause_about_something_else_or_a_part_of_the_rent_is_unsure(kind, clause):
+    assert event_applies(EVENTS[kind], condition_clause=clause) == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("kind", "description", "expected"),
+    cases(
+        yes=[
+            ("operations", "well spudded and will be drilled to 9,000 ft"),
+            ("release", "bond returned and lease released"),
+            ("suspension", "work stopped by the inspector"),
+            ("rate amendment", "lessor asked for more, and the rate was raised to $ 12.00"),
+            ("rate amendment", "raised to $ 12.00 to match the neighbouring leases"),
+        ],
+        unsure=[
+            ("operations", "drilling on the lease was postponed"),
+            ("operations", "well to be spudded in the autumn"),
+            ("operations", "no drilling to date"),
+            ("operations", "met mast installed"),
+            ("release", "release of mortgage on lessor's land"),
+            ("release", "notice of surrender withdrawn"),
+            ("suspension", "labour strike at the supplier"),
+            ("suspension", "work paused voluntarily"),
+            ("rate amendment", "lessor asked for $ 12.00 per acre"),
+            ("rate amendment", "rate on the adjoining lease raised to $ 12.00"),
+        ],
+    ),
+)
+def test_an_event_must_have_happened_and_be_what_the_clause_means(kind, description, expected):
+    clause = "rent ends on release or drilling. It abates under a moratorium. Rent may be amended"
+    assert event_applies(event(kind, description=description), condition_clause=clause) == expected
+
+
+def test_relief_from_all_later_rent_does_not_ask_for_a_whole_release():
+    part = event("release", description="north 40 acres released")
+    assert event_applies(part, condition_clause="surrender ends all later rentals") == "yes"
 
 
 @pytest.mark.parametrize(("description", "expected"), PLACES)

@@ -104,3 +104,12 @@ def test_each_rejected_line_names_the_test_that_it_failed():
     )
     tests = [rejection.test for rejection in row.rejected]
     assert tests == ["ours", "this-anniversary", "cleared", "right-payee"]
+
+
+@pytest.mark.parametrize(
+    "listed", ["Sundays; Saturdays are business days", "2026-06-19 to 2026-06-21 except 2026-06-20"]
+)
+def test_a_list_that_takes_a_day_back_is_flagged_where_the_extension_matters(listed):
+    grace = "19 days, rolling to the next business day"
+    row = resolved(payment(date="2026-06-22"), grace_period=grace, non_business_days=listed)
+    assert flags(row) == {"unsure-reading"}

@@ -31,6 +31,9 @@ FORMER_PARTY = cases(
         "Birch Ltd sold to Alder Creek on 2024-01-05. Alder Creek was formerly Harlow Farms Ltd",
         "ASSIGNED FROM HARLOW FARMS LTD TO ALDER CREEK MINERALS EFF 2026-06-01",
         "rentals go to Harlow Farms Ltd as agent for the lessor",
+        "formerly Harlow Farms Ltd.; assigned by Teal Oil Co. on 2024-02-01",
+        "formerly Harlow Farms Ltd; Harlow took it by assignment from Teal Oil on 2024-02-01",
+        "lease dated 2023-06-01 was assigned by Harlow Farms Ltd on 2026-05-25",
     ],
     no=[
         "assigned by Harlow Farms Ltd on 2026-05-19",
@@ -54,6 +57,9 @@ FORMER_PARTY = cases(
         "the former owner was Harlow Farms Ltd",
         "a sale to Harlow Farms Ltd is proposed",
         "Harlow Farms Ltd rang about the gate",
+        "the adjoining owner, Pipit Ltd, was formerly called Harlow Farms Ltd",
+        "Harlow Farms Ltd sold the neighbouring tract to Pipit Ltd on 2026-05-30",
+        "lessee Harlow Farms Ltd changed its name to Wren Energy LLC",
     ],
 )
 

@@ -22,10 +22,12 @@ STATUSES = cases(
         "cleared 5/22 but recalled 5/24", "failed to clear", "unable to be processed",
         "received back from the post office", "returned, re-presented, returned again",
         "lessor sent it back uncashed", "to be paid Friday", "cheque not honoured",
+        "cleared to send", "ok to pay",
     ],
     unsure=[
         "", "ZX9", "cleared?", "cleared, then garnisheed", "lessor says paid", "partly cleared",
         "returned 5/22; cleared 5/29", "paid to the wrong account", "see memo",
+        "cleared: N", "credited to our account", "cleared by fraudulent endorsement",
     ],
 )  # fmt: skip
 

@@ -67,6 +67,7 @@ def test_a_quantity_is_read(written, quantity):
         ("grace period", "10 business days"),
         ("grace period", "30 days after written notice"),
         ("grace period", "30 days, excluding weekends"),
+        ("grace period", "30 days, not counting weekends"),
         ("grace period", "30 days after the harvest"),
         ("grace period", "a reasonable time"),
     ],
@@ -75,6 +76,11 @@ def test_wording_beyond_the_arithmetic_is_a_doubt(label, written):
     read = terms(**{label.replace(" ", "_"): written})
     assert [doubt.subject for doubt in read.doubts] == [label]
     assert read.grace_days == (0 if label == "grace period" else 30)
+
+
+def test_a_rate_that_may_be_the_whole_sum_is_explained():
+    (doubt,) = terms(payment_rate="$ 1,000.00 (ambiguous: for each unit, or in all)").doubts
+    assert "may be the whole yearly sum" in doubt.detail
 
 
 def test_a_rate_and_a_quantity_in_different_units_are_doubted():
@@ -112,6 +118,7 @@ def test_a_missing_or_ambiguous_figure_is_refused_with_its_line(label, written, 
         ("30 days; business-day extension does not apply", 30, False),
         ("30 days; a weekend or holiday does not extend it", 30, False),
         ("30 days with business-day extension", 30, True),
+        ("30 days, but shall not expire on a non-business day", 30, True),
         ("30 days, running on to the next business day where the last is not one", 30, True),
         ("30 days, but if day 30 is not a business day then the next one that is", 30, True),
         ("30 days; if the last is not a working day the period runs to the next", 30, True),
@@ -157,6 +164,11 @@ def test_listed_days_are_read(written, days_of_july):
         ("rate", "rate 10.00 -> 12.00", "12"),
         ("rate", "raised by $ 2.00 per acre", None),
         ("rate", "a $ 2.00 increase", None),
+        ("rate", "rental raised to $ 1,200.00, being $ 12.00 per acre", "12"),
+        ("rate", "parties settle on $ 12.00 per acre", "12"),
+        ("rate", "rental raised to $ 1,200.00 in total", None),
+        ("rate", "$ 1.00 per acre discount agreed", None),
+        ("rate", "rate up $ 5.00 per acre", None),
         ("rate", "raised 20%", None),
         ("rate", "raised to EUR 12.00 per acre", None),
         ("quantity", "20 acres released, leaving 80", "80"),
@@ -165,6 +177,10 @@ def test_listed_days_are_read(written, days_of_july):
         ("quantity", "reduced to 80 net acres at $ 10.00, per the 2025 survey", "80"),
         ("quantity", "20 acres released", None),
         ("quantity", "release of 20 acres", None),
+        ("quantity", "80.00 net acres more or less", "80"),
+        ("quantity", "40 acres expired under the Pugh clause", None),
+        ("quantity", "survey found the tract 3.60 acres short", None),
+        ("quantity", "extended to cover the 40 acre Miller tract", None),
         ("quantity", "Tract 5 dropped", None),
         ("quantity", "reduced to 32 hectares", None),
     ],

@@ -19,13 +19,14 @@ from rentaldue.readers.resolver.names import (
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
 from rentaldue.readers.resolver.standing import BESIDE, Standing, agreed
-from rentaldue.readers.wording.tables import table
+from rentaldue.readers.wording.tables import entries, table
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, tokenise
 
 Marks = dict[Standing | None, list[Token]]
 """By standing. Those under None are not in the note."""
 
 _APART = BESIDE | {"not"}
+_PAPERS = entries("names.time", "paper")
 _DIGITS_THAT_TIE = 4
 _NUMERALS = table("common.numerals")
 _SHORTEST_NAME = 4
@@ -127,7 +128,8 @@ class Aliases:
             return [], False
         # Harlow West, Harlow No. 2 and Harlow Timber may none of them be Harlow Land.
         kind = PARTY.class_of(following)
-        other_trade = kind == "trade" and not stops_short and len(carried) < len(name.words)
+        is_a_firm = kind == "trade" and not stops_short and _PAPERS.isdisjoint(words)
+        other_trade = is_a_firm and len(carried) < len(name.words)
         numbered = following.isdecimal() and words[len(carried)] in ("#", UNNAMED)
         return carried, enough and not (kind == "variant" or other_trade or numbered)
 

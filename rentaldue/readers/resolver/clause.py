@@ -17,12 +17,13 @@ from rentaldue.readers.resolver.provisions import (
     provisions_in,
 )
 from rentaldue.readers.wording.lexicon import Lexicon, stem, unfamiliar
-from rentaldue.readers.wording.tokens import EDGE, Token, Tokens, at, split, tags, without
+from rentaldue.readers.wording.tokens import EDGE, Token, Tokens, at, joined, split, tags, without
 from rentaldue.records.obligation import EventKind
 from rentaldue.standard.vocabulary import CONDITION_OF
 
 _TABLES = ("conditions.trigger", "conditions.clause", "common.grammar", "common.citation")
 _CLAUSE = Lexicon(*_TABLES, "ordinary.words", typos=True)
+_SENSE = Lexicon("conditions.sense")
 _LIMITS = frozenset({"nearby", "pooled", "part"})
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
 """With no event named beside them, these may stand for any."""
@@ -85,8 +86,10 @@ def _grant(clause: Clause, words: Tokens, effect: Effect) -> None:
     says_more = unknown or _is_a_remark(words, follows_a_point=bool(clause.stances))
     grants = effect is Effect.GRANTS or (effect is Effect.UNSTATED and not says_more)
     grants &= "other_matter" not in tags(words) or bool(tags(words) & _PAYMENT)
+    senses = {_SENSE.class_of(word.text) for word in words}
     for kind, plainly in kinds.items():
-        clause.stances[kind].add(Holds.YES if grants and plainly else Holds.UNSURE)
+        in_full = "in_part" not in senses or "nil" in senses or not CONDITION_OF[kind].relieves
+        clause.stances[kind].add(Holds.YES if grants and plainly and in_full else Holds.UNSURE)
     if kinds or unknown:
         clause.granted |= _asserted(words)
     if grants and not kinds:
@@ -100,7 +103,8 @@ def _is_a_remark(words: Tokens, *, follows_a_point: bool) -> bool:
     """True of "lessee may drill" and "rent is in addition to production royalty"."""
     said = tags(words)
     about_work = bool(said & WORK) and not said & (TRIGGERS - WORK)
-    permits = about_work and any(word.text in _MODALS for word in words)
+    spelt = joined(words).text.split() if about_work else []
+    permits = "pay" not in spelt and any(word in _MODALS for word in spelt)
     return permits or ("ordinary" in said and (follows_a_point or about_work))
 
 

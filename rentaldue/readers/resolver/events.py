@@ -1,13 +1,14 @@
 """Reading 2: whether an event is in force, given its dates, the clause and its description."""
 
 from datetime import date
+from itertools import pairwise, takewhile
 
 from rentaldue.readers.resolver.aliases import Aliases
 from rentaldue.readers.resolver.clause import Clause
 from rentaldue.readers.resolver.file import File
 from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
 from rentaldue.readers.resolver.marks import find_marks
-from rentaldue.readers.resolver.provisions import STOPPAGES, WORK
+from rentaldue.readers.resolver.provisions import WORK
 from rentaldue.readers.resolver.standing import Standing
 from rentaldue.readers.resolver.whereabouts import locate, strange_places
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
@@ -34,6 +35,7 @@ _EVENT = Lexicon(*_TABLES, "note.chatter", typos=True)
 _TRIGGER = Lexicon("conditions.trigger")
 _UNKNOWN_SHARE = 0.25
 """With more unknown words than this, a description must at least name its kind of event."""
+_SUBJECTS = ("land", "rent", "rate", "other_right")
 _WORST_FIRST = (Holds.NO, Holds.UNSURE, Holds.YES)
 
 
@@ -58,6 +60,19 @@ def _asserted(words: Tokens) -> set[str]:
     return {word.tag for word, denied in denials(words) if not denied}
 
 
+def _is_about_another_right(words: Tokens) -> bool:
+    """True of "release of mortgage on the land", and not of "lease released, bond returned"."""
+    parts = split(words, lambda before, word: word.text == "and" or starts_phrase(before, word))
+    subjects = {next((word.tag for word in part if word.tag in _SUBJECTS), "") for part in parts}
+    return subjects - {""} == {"other_right"}
+
+
+def _is_still_to_come(phrase: Tokens) -> bool:
+    """True of "well to be spudded", and not of "well spudded and to be deepened"."""
+    lead = list(takewhile(lambda word: word.tag != "future", phrase))
+    return len(lead) < len(phrase) and not _triggers([w for w in lead if w.text.endswith("ed")])
+
+
 def _triggers(words: Tokens) -> set[str]:
     """The kinds of event that the words name, as a clause would."""
     return tags(_TRIGGER.tag(tokenise(" ".join(word.text for word in words)))) - {UNKNOWN, "number"}
@@ -74,8 +89,14 @@ def _amends(event: Event, words: Tokens, aliases: Aliases, terms: Terms) -> Find
     place = locate(words, aliases)
     spares_ours = place.not_here and "untouched" in tags(words)
     is_rate = event.kind is EventKind.RATE_AMENDMENT
-    next_door = is_rate and "away" in _asserted(words)
+    steps = {(before.tag, word.tag) for before, word in pairwise(without(words, "article"))}
+    next_door = is_rate and ("on", "away") in steps
     theirs = next_door or aliases.marks_in(words)[Standing.ELSEWHERE]
+    if is_rate and _is_about_another_right(words):
+        return unsure("it may amend some other sum")
+    figures = [said for said in map(tags, split(words, starts_phrase)) if "number" in said]
+    if figures and all("request" in said for said in figures):
+        return unsure("its figure may only have been asked for")
     if spares_ours or (theirs and not place.here):
         return unsure("it may amend another agreement")
     currency = find_currency(event.description)
@@ -110,19 +131,22 @@ def _is_on_the_land(words: Tokens, clause: Clause, aliases: Aliases) -> Finding:
 
 def _relieves(event: Event, words: Tokens, clause: Clause, anniversary: date) -> Finding:
     """Whether a release, a suspension or operations are of the sort that the clause asks for."""
-    said = _asserted(words)
-    if event.kind is EventKind.RELEASE:
-        released = (word.tag for word in words if word.tag in ("land", "other_right"))
-        if next(released, "land") == "other_right":
-            return unsure("it may release something other than the land")
-        return _releases(said, clause)
+    said, phrases = _asserted(words), split(words, starts_phrase)
     if event.kind is EventKind.SUSPENSION:
         return _suspends(event, words, clause)
-    phrases = (each for each in split(words, starts_phrase) if "testing" not in tags(each))
-    work = [word for phrase in phrases for word in without(phrase, "preparation")]
-    done = _triggers(work) & WORK - {"operations"}
+    if phrases and _is_still_to_come(phrases[0]):
+        return unsure("its description speaks of something still to come")
+    if event.kind is EventKind.RELEASE:
+        if _is_about_another_right(words):
+            return unsure("it may release something other than the land")
+        return _releases(said, clause)
+    work = [word for each in phrases if "testing" not in tags(each) for word in each]
+    begun = _triggers([w for w, denied in denials(work) if not denied and w.tag != "preparation"])
+    done = begun & WORK - {"operations"}
     if said & {"preparation", "testing"} and not done:
         return unsure("it may be only preparation for the work that the clause asks for")
+    if _triggers(words) & WORK and not begun & WORK and not said & {"spent", "lifted"}:
+        return unsure("its description may say that no work was done")
     if clause.granted & WORK == {"production"} and done and "production" not in done:
         return unsure("the clause asks for production, and the description shows other work")
     if said & {"spent", "lifted"} or (event.in_force_to or anniversary) < anniversary:
@@ -135,7 +159,9 @@ def _suspends(event: Event, words: Tokens, clause: Clause) -> Finding:
     if "lifted" in said and event.in_force_to is None:
         return unsure("it has no end date, but its description speaks of an end")
     asks_for_an_order = clause.granted & {"official", "suspension"} == {"official"}
-    if "chosen" in said or (asks_for_an_order and not _triggers(words) & STOPPAGES):
+    if "chosen" in said or (
+        asks_for_an_order and "mishap" in said and "official" not in _triggers(words)
+    ):
         return unsure("its cause may not be one that the condition clause names")
     return yes()
 

@@ -100,7 +100,8 @@ def _bare_number(tokens: Tokens, start: int) -> Found:
     has_cents = len(run) == 2 and run[1].gap == "." and min(len(run[0].text), len(run[1].text)) < 3
     is_amount = "," in (run[0].gap, after.gap) or has_cents or _is_measure(after)
     is_long = len(digits_of(joined(run).text)) >= (3 if len(run) == 1 else 5)
-    is_lettered = len(run) == 2 and run[1].gap == "-" and run[1].text.isalpha()
+    is_suffixed = len(run) == 2 and run[1].text.isalpha()  # 12-B, 4471B
+    is_lettered = is_suffixed and (run[1].gap == "-" or len(run[0].text) > 3)
     return (
         ([code_text(run)], end)
         if (is_long or is_lettered) and not (is_time or is_amount)

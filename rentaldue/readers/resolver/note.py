@@ -20,6 +20,8 @@ from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tokens import Token, Tokens, tags, tokenise
 
 _NOTE = Lexicon("note.standing", "note.change", "common.grammar", "note.chatter", typos=True)
+_DISTRICTS = ("county", "parish", "shire", "township")
+"""A name that ends in one of these is where the neighbours lie too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,8 @@ def _record(sentence: Tokens, note: Note) -> None:
         elif token.tag == NAME and index not in names_of_settings:
             name = Name.of([token])
             if name.words:
-                note.names[name].add(Standing.UNCLEAR if in_doubt and taken else standing)
+                doubtful = (in_doubt and taken) or name.words[-1] in _DISTRICTS
+                note.names[name].add(Standing.UNCLEAR if doubtful else standing)
             if surrounds(sentence, index):
                 note.surroundings.add(name)
 

@@ -69,7 +69,7 @@ def _excepts_the_payment(sentence: Tokens) -> bool:
     for index, word in enumerate(sentence):
         if word.tag == "rent" and not word.text.endswith(_ANY_DUTY):
             return False
-        if word.text in _EXCEPTS:
+        if word.text in _EXCEPTS or (word.text, at(sentence, index - 1).text) == ("not", "but"):
             phrase = split(sentence[index : index + 12], lambda _, word: word.after_pause)[0]
             telling = without(phrase[1:], "article", "plain", "owed")
             is_past = any(each.text in _ALREADY for each in phrase)
@@ -145,14 +145,14 @@ def _with_riders(statement: Tokens) -> Iterator[Provision]:
     if effect is not Effect.DENIES or "unless" not in tags(statement):
         yield Provision(main, effect)
     subject = [word for word in main if word.tag in ("rent", *_TERMS)][:4]
+    change = [word for word in main if word.tag == "amend"][:1]
     for rider in riders:
         if rider[0].tag == "despite":
             yield Provision(rider, Effect.UNCLEAR if relieves else Effect.DENIES)
         elif not relieves:
             doubted = effect is Effect.UNCLEAR and "not" in tags(main)
             # In "no change unless in writing", the rider is only the form that a change takes.
-            changes = [] if tags(rider) & TRIGGERS else [w for w in main if w.tag == "amend"][:1]
-            allowed = [*subject, *changes, *rider]
+            allowed = [*subject, *(() if tags(rider) & TRIGGERS else change), *rider]
             yield Provision(allowed, Effect.UNCLEAR if doubted else Effect.GRANTS)
         elif rider[0].text not in ("until", "till"):
             yield Provision(rider, Effect.DENIES)

@@ -2,15 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import pairwise
 
 from rentaldue.readers.resolver.marks import MARK, kind_of
 from rentaldue.readers.resolver.proper_names import NAME
-from rentaldue.readers.wording.lexicon import unfamiliar
+from rentaldue.readers.wording.lexicon import stem, unfamiliar
 from rentaldue.readers.wording.tables import entries
-from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, split, tags, without
+from rentaldue.readers.wording.tokens import (
+    EDGE,
+    UNKNOWN,
+    Token,
+    Tokens,
+    at,
+    joined,
+    split,
+    tags,
+    without,
+)
 
 PLAINLY_OURS = frozenset({"ours", "own_id", "former", "rename"})
 BESIDE = entries("common.position", "beside")
+OTHERS = entries("note.structure", "other_party")
 
 _TIES = PLAINLY_OURS | {"called", "tie"}
 _SUBJECTS = frozenset({MARK, NAME})
@@ -18,7 +30,8 @@ _DENIABLE = _SUBJECTS | {"ours", "tie", "partly", "own_id"}
 _ASIDE = ("article", "plain", "chatter")
 _TURNS = entries("note.structure", "turn")
 _POINTERS = entries("note.structure", "pointer")
-_LABELS = entries("note.structure", "label")
+_SIDES = entries("common.position", "side")
+_LABELS = frozenset(map(stem, entries("note.structure", "label")))
 _BARE_REMARK = 4
 
 
@@ -64,11 +77,12 @@ def _has_its_own_verb(phrase: Tokens) -> bool:
 
 
 def _up_to_a_border(phrase: Tokens, standing: Standing) -> Iterator[Standing]:
-    """In "covers Tract 6 near Coyote Flats", the tie stops at "near"."""
-    for word in phrase:
-        if word.text in BESIDE and standing is Standing.OURS:
-            standing = Standing.UNCLEAR
-        yield standing
+    """In "covers Tract 6 near Coyote Flats", the tie stops at "near", until another is made."""
+    beyond = False
+    for before, word in pairwise((EDGE, *phrase)):
+        lies_beside = before.text in _SIDES and word.text in ("of", "to", "from")
+        beyond = lies_beside or word.text in BESIDE or (beyond and word.tag not in _TIES)
+        yield Standing.UNCLEAR if beyond and standing is Standing.OURS else standing
 
 
 def _starts_phrase(previous: Token, token: Token) -> bool:
@@ -132,7 +146,7 @@ def _stated(phrase: Tokens) -> Standing | None:
     if said & {"excluded", "confused"}:
         return Standing.UNCLEAR if {"called", "ours"} <= said else Standing.EXCLUDED
     if said & _TIES or _is_given_as(phrase):
-        return Standing.OURS
+        return Standing.UNCLEAR if _ties_something_else(phrase) else Standing.OURS
     return Standing.ELSEWHERE if MARK in said and said & {"same_owner", "same_party"} else None
 
 
@@ -147,6 +161,19 @@ def _denied(phrase: Tokens) -> Standing | None:
         return Standing.EXCLUDED
     has_subject = said & _SUBJECTS and not said & {"elsewhere", "sell", "buy"}
     return Standing.UNCLEAR if has_subject or "excluded" in said else None
+
+
+def _ties_something_else(phrase: Tokens) -> bool:
+    """True of "our surveyor is Pinyon", and of "Tract 9 is paid under the Hollis lease"."""
+    said, pairs = tags(phrase), list(pairwise(phrase))
+    if said & {"called", "former", "rename", "own_id"} or not said & _SUBJECTS:
+        return False
+    if "ours" in said:
+        return any(word.text == "our" and after.text in OTHERS for word, after in pairs)
+    named = (
+        i for i, (word, after) in enumerate(pairs) if (word.tag, after.text) == (NAME, "lease")
+    )
+    return MARK in tags(phrase[: next(named, 0)]) and "under" in joined(phrase).text.split()
 
 
 def _subjects_differ(phrase: Tokens) -> bool:
@@ -171,8 +198,8 @@ def _unstated(phrase: Tokens) -> Standing:
     grammar = {word.text for word in phrase if word.tag == "plain"}
     has_verb = grammar - {"#"} or any(word.text.endswith(("s", "ed")) for word in unknown)
     is_label = not has_verb and ("#" in grammar or not unfamiliar(unknown))
-    says_more = (unknown and not is_label) or tags(phrase) & {"sell", "undone"}
+    says_more = bool((unknown and not is_label) or tags(phrase) & {"sell", "undone"})
     if MARK not in tags(phrase):  # a name may be anyone's, as in "broker was Pinyon Land"
         others = without(phrase, NAME, "article", "joiner", "number")
-        says_more = says_more or any(word.text not in _LABELS for word in others)
+        says_more |= any(stem(word.text) not in _LABELS for word in others)
     return Standing.UNCLEAR if says_more else Standing.OURS

@@ -11,7 +11,7 @@ from rentaldue.readers.resolver.codes import is_year
 from rentaldue.readers.resolver.names import Likeness, Name, compare
 from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
-from rentaldue.readers.resolver.standing import BESIDE
+from rentaldue.readers.resolver.standing import BESIDE, OTHERS
 from rentaldue.readers.wording.lexicon import in_full
 from rentaldue.readers.wording.tokens import (
     EDGE,
@@ -74,12 +74,13 @@ class _Succession:
     def read(self, statement: Tokens) -> None:
         named = {i: self._name(t) for i, t in enumerate(statement) if t.tag == NAME}
         changes = _changes(statement)
-        next_door = any(word.text in BESIDE for word in statement)
-        if changes and next_door and set(named.values()).isdisjoint(self._counterparty):
+        renames = changes & _RENAMINGS or any(_is_old_name(statement, index) for index in named)
+        about_others = (changes or renames) and _is_about_others(statement, named)
+        if about_others and set(named.values()).isdisjoint(self._counterparty):
             self._mention(named.values(), Role.UNCLEAR)
         elif changes & _TRANSFERS:
             self._read_transfer(statement, named)
-        elif changes & _RENAMINGS or any(_is_old_name(statement, index) for index in named):
+        elif renames:
             others = [name for name in named.values() if name not in self._counterparty]
             has_both = len(others) > 1 and len(others) == len(named)
             anchor = others[-1] if has_both else self._counterparty[0]
@@ -140,6 +141,14 @@ class _Succession:
             party = self._parties.get(name, Party(Role.UNCLEAR))
             self._parties[name] = replace(party, bought_on=when[0])
         self._last_buyer = outsiders[-1] if outsiders else None
+
+
+def _is_about_others(statement: Tokens, named: Iterable[int]) -> bool:
+    """True where the change is a neighbour's, a broker's or the payer's own."""
+    subject = {word.text for word in statement[: min(named, default=0)]}
+    theirs = (subject & OTHERS or subject >= {"our", "company"}) and "that" not in subject
+    next_door = any(a.text in BESIDE and b.tag == "chatter" for a, b in pairwise(statement))
+    return next_door or bool(theirs and not _changes(statement) & _TRANSFERS)
 
 
 def _other_role(said: set[str]) -> Role | None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from decimal import Decimal
+from itertools import accumulate
 
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.figures import (
@@ -15,8 +16,8 @@ from rentaldue.readers.terms.figures import (
     value_at,
 )
 from rentaldue.readers.terms.sums import Figure, doubt_beyond
-from rentaldue.readers.wording.lexicon import Lexicon, stem
-from rentaldue.readers.wording.tokens import Tokens, at, starts_phrase, tags, without
+from rentaldue.readers.wording.lexicon import Lexicon, stem, unfamiliar
+from rentaldue.readers.wording.tokens import Tokens, at, split, starts_phrase, tags, without
 from rentaldue.records.money import DecimalMark, same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
 
@@ -27,8 +28,8 @@ _GLUE = ("", "/", "-")
 _TIMES = ("year", "annum", "annual", "anniversary", "thereafter")
 _REACH = 6
 """How many words may stand between a figure and the word that gives its role."""
-_LARGEST_STEP = 3
-"""A figure this many times larger or smaller than the old is more likely a total or a change."""
+_LARGEST_RISE = 10
+"""A sum with no unit, at this many times the old rate, is more likely the year's total."""
 
 
 def read_new_value(
@@ -41,7 +42,7 @@ def read_new_value(
         figures = [
             index
             for index in _figures(tokens, is_rate, replaced)
-            if _may_be_the_value(tokens, index, obligation.decimal_mark, replaced, is_rate)
+            if not (is_rate and _may_be_a_total(tokens, index, obligation.decimal_mark, replaced))
         ]
         stated = _stated_values(tokens, figures, obligation, earlier)
     except InputError:
@@ -49,6 +50,8 @@ def read_new_value(
     if len(stated) != 1:
         return None, "does not state one new value"
     ((value, index),) = stated.items()
+    if not _role(tokens, index) and not _stands_alone(tokens, index):
+        return None, "does not say whether its figure is the new value or the change"
     measure = measure_after(tokens, index)
     if is_rate and not same_currency(*map(currency_in, (event.description, obligation.rate))):
         return None, "is in another currency"
@@ -93,15 +96,19 @@ def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
     return plain
 
 
-def _may_be_the_value(
-    tokens: Tokens, index: int, mark: DecimalMark, replaced: Figure, is_rate: bool
-) -> bool:
-    """A figure far from the old one needs words that plainly give it as the new."""
-    low, high = sorted((value_at(tokens, index, mark), replaced.value))
-    lacks_its_unit = is_rate and replaced.measure and not measure_after(tokens, index)
-    if _role(tokens, index) and not lacks_its_unit:
+def _may_be_a_total(tokens: Tokens, index: int, mark: DecimalMark, rate: Figure) -> bool:
+    lacks_its_unit = bool(rate.measure) and not measure_after(tokens, index)
+    return lacks_its_unit and value_at(tokens, index, mark) >= rate.value * _LARGEST_RISE
+
+
+def _stands_alone(tokens: Tokens, index: int) -> bool:
+    """Whether nothing in a figure's phrase could make it a change, as in "40 acres expired"."""
+    if any(t.tag == "number" and _role(tokens, i) == "old" for i, t in enumerate(tokens)):
         return True
-    return high < low * _LARGEST_STEP
+    phrases = split(tokens, starts_phrase)
+    ends = accumulate(map(len, phrases))
+    phrase = next(phrase for phrase, end in zip(phrases, ends, strict=True) if end > index)
+    return "moves" not in tags(phrase) and not any(w.raw.islower() for w in unfamiliar(phrase))
 
 
 def _is_label(tokens: Tokens, index: int) -> bool:

@@ -122,7 +122,9 @@ def starts_sentence(previous: Token, token: Token) -> bool:
     """A full stop may only mark an abbreviation, as in "Tr. 6", "Harlow Co. sold" or "J. Lee"."""
     if token.gap == " " or not (stop := _STOP.search(token.gap)):
         return False
-    if stop[0][0] != "." or token.gap[0] != "." or previous.tag in ("number", "date"):
+    if ";" in token.gap or stop[0][0] != "." or token.gap[0] != ".":
+        return True
+    if previous.tag in ("number", "date"):
         return True
     if len(previous.text) == 1:
         return previous.gap == "-" or (previous.gap == " " and previous.raw.islower())
