@@ -13,8 +13,10 @@ from rentaldue import __version__
 from rentaldue.errors import InputError, RentaldueError
 
 INTERRUPTED = 130
-GC_THRESHOLD = 50_000
+GC_THRESHOLD = 200_000
 """Importing Prefect and loading runs make many objects and little garbage."""
+SWITCH_SECONDS = 0.0005
+"""At Python's 5 ms, a thread with a reply in hand waits that long on each one that is grading."""
 
 COMMANDS = {
     "Decide": {
@@ -99,6 +101,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def entry_point() -> int:
     gc.set_threshold(GC_THRESHOLD)
+    sys.setswitchinterval(SWITCH_SECONDS)
     code = main()
     gc.freeze()  # or Python spends a while collecting what it is about to discard
     return code

@@ -107,6 +107,9 @@ def prefect_session(results: Path) -> Iterator[None]:
     configure(results)
     if not os.environ.get("PREFECT_API_URL") and (port := _serving_port(results)):
         os.environ["PREFECT_API_URL"] = api_url(port)
+    if not os.environ.get("PREFECT_API_URL", "").lower().startswith("https"):
+        # Plain HTTP has no certificate to verify, yet each Prefect client would load them all.
+        os.environ.setdefault("PREFECT_API_TLS_INSECURE_SKIP_VERIFY", "true")
     with ExitStack() as stack:
         if os.environ.get("PREFECT_API_URL"):
             import_module("flows.connection").require_server()

@@ -11,7 +11,8 @@ from rentaldue.runs.record import Kind, RunRecord
 from rentaldue.runs.store import Run
 
 MOST_FILES_READ_AGAIN = 20_000
-"""Above this, only the record is used: the board and `compare` give the rest on request."""
+MOST_FILES_RESAMPLED = 200
+"""Past these, a run does not wait for the remark: the board and `compare` give it on request."""
 _NAIVE = ("modal", "sweep-")
 
 
@@ -29,7 +30,8 @@ def remarks_on(runs: tuple[Run, ...], built_in: Path) -> tuple[str, ...]:
     if keyless := "; ".join(f"{label} {rate}" for label, rate in rates if rate):
         said.append(f"On the keyless files, which a string match cannot get: {keyless}.")
     for run in readers:
-        if run.record.kind is Kind.MODEL and (calibration := calibration_of(run, built_in)):
+        quick = run.record.kind is Kind.MODEL and run.record.population <= MOST_FILES_RESAMPLED
+        if quick and (calibration := calibration_of(run, built_in)):
             said.append(f"{run.record.label}: {summary(calibration)}")
     if len(readers) > 1 and not readers[0].record.keyed:
         said.append(f"{disagreement(readers).summary()} `rentaldue compare` lists the files.")

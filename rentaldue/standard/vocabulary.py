@@ -62,7 +62,7 @@ class Condition(_Term):
 
     @property
     def kind(self) -> EventKind:
-        return next(kind for kind, condition in CONDITION_OF.items() if condition is self)
+        return _KIND_OF[self]
 
     @property
     def relieves(self) -> bool:
@@ -76,6 +76,7 @@ CONDITION_OF = {
     EventKind.RATE_AMENDMENT: Condition.RATE,
     EventKind.QUANTITY_AMENDMENT: Condition.QUANTITY,
 }
+_KIND_OF = {condition: kind for kind, condition in CONDITION_OF.items()}
 
 
 class LineTest(_Term):
