@@ -61,6 +61,8 @@ def read_clause(tokens: tuple[Token, ...]) -> Clause:
     said = tags(words)
     says_none = at(words, 0).text in ("none", "nil") or ("none" in said and not said & TRIGGERS)
     clause = Clause(understood=says_none or bool(said & {"not", "owed", "fixed", *TRIGGERS}))
+    if not says_none and "when" in said and "not" not in said and not said & TRIGGERS:
+        clause.understood = False  # it turns on something, and no known word says what
     for part, effect in provisions_in(words):
         if effect is Effect.DENIES or (says_none and effect is not Effect.GRANTS):
             _deny(clause, part)

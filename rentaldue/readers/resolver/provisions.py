@@ -171,6 +171,8 @@ def _effect(words: Tokens) -> Effect:
         return Effect.UNCLEAR
     if {"change", "denied debt"}.intersection(steps):
         return Effect.GRANTS
+    if steps == ["debt"] and _debt_is_said_of_an_event(words):
+        return Effect.UNCLEAR
     if "debt" not in steps:
         return Effect.DENIES if steps else Effect.UNSTATED
     # "Rent is due before drilling" and "rent is due if no well is begun" are grants in disguise.
@@ -202,3 +204,10 @@ def _class_denied(following: Tokens) -> str:
         return "edge"
     known = without(following, UNKNOWN, "when")
     return known[0].tag if known else following[0].tag
+
+
+def _debt_is_said_of_an_event(words: Tokens) -> bool:
+    """True of "an order keeps us from working", where the verb is not about the rent at all."""
+    subjects = [word.tag for word in words if word.tag in ("rent", "owed", *TRIGGERS)]
+    verb = subjects.index("owed") if "owed" in subjects else 0
+    return verb > 0 and subjects[verb - 1] in TRIGGERS and "rent" not in subjects[verb:]
