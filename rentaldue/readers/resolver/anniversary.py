@@ -128,8 +128,6 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
         return None if (dates_a_paper or dates_a_rate) and not after.after_pause else year
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
         return _runs_of_digits(obligation.anniversary).get(digits_of(word.text))
-    if _is_short_year(word, obligation) and after.tag == MARK and after.gap == "-":
-        return _UNCLEAR  # in 24-LB-077, it may be the year in which the file was opened
     opens_a_date = after.tag == "month" and not (before.tag == "month" and after.after_pause)
     if _is_short_year(word, obligation) and not opens_a_date:
         other_month = before.text[:3] != MONTHS[obligation.anniversary.month - 1]

@@ -78,6 +78,9 @@ def _marks_at(tokens: Tokens, start: int, known: Codes) -> Found:
     token, after = tokens[start], at(tokens, start + 1)
     if token.text[0] in known.initials and (code := known.match(tokens, start))[0]:
         return [code[0]], code[1]
+    if _opens_a_file_number(tokens, start, known):
+        end = end_of_code(tokens, start + 2)
+        return [code_text(tokens[start:end])], end
     if token.tag == "number":
         is_a_year = after.gap not in GLUE and is_year(token)
         return ([], start + 1) if is_a_year else _bare_number(tokens, start)
@@ -90,6 +93,18 @@ def _marks_at(tokens: Tokens, start: int, known: Codes) -> Found:
         span = _range(tokens, start + 1) if after.gap == " " and end == start + 3 else []
         return [code_text(tokens[start:end]), *(f"{token.text} {label}" for label in span)], end
     return ([], start + 1) if kind == UNKNOWN else _labelled(tokens, start, kind, known)
+
+
+def _opens_a_file_number(tokens: Tokens, start: int, known: Codes) -> bool:
+    """True of the 24 in 24-LB-077, which is no year. In 24-AGR-40011 it may well be one."""
+    first, letters, last = tokens[start], at(tokens, start + 1), at(tokens, start + 2)
+    shaped = first.tag == last.tag == "number" and letters.gap == last.gap == "-"
+    return (
+        shaped
+        and not (is_year(first) or is_year(last) or letters.text in known.prefixes)
+        and letters.text.isalpha()
+        and REFERENCE.class_of(letters.text) == UNKNOWN
+    )
 
 
 def _bare_number(tokens: Tokens, start: int) -> Found:
@@ -139,7 +154,10 @@ def _labelled(tokens: Tokens, start: int, kind: str, known: Codes) -> Found:
     if kind == "paper" and label.tag == "number" and not is_year(label):
         return [], end_of_code(tokens, first)
     apart = label.after_pause and ":" not in label.gap
-    if kind not in _KINDS or apart or (kind == UNNAMED and known.match(tokens, first)[0]):
+    is_a_code = kind == UNNAMED and (
+        known.match(tokens, first)[0] or _opens_a_file_number(tokens, first, known)
+    )
+    if kind not in _KINDS or apart or is_a_code:
         return [], start + 1
     labels, end = _labels(tokens, first, kind, several=tokens[start].text.endswith("s"))
     return [f"{kind} {text}" for text in labels], end if labels else start + 1
