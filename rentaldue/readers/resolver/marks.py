@@ -97,7 +97,7 @@ def _marks_at(tokens: Tokens, start: int, known: Codes) -> Found:
 
 def _opens_a_file_number(tokens: Tokens, start: int, known: Codes) -> bool:
     """True of the 24 in 24-LB-077, which is no year. In 24-AGR-40011 it may well be one."""
-    first, letters, last = tokens[start], at(tokens, start + 1), at(tokens, start + 2)
+    first, letters, last = (at(tokens, start + offset) for offset in range(3))
     shaped = first.tag == last.tag == "number" and letters.gap == last.gap == "-"
     return (
         shaped
