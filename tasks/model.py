@@ -52,7 +52,7 @@ def ask_about_file(questions: Questions) -> str:
     (case,), caller = questions.cases, questions.caller
     if not is_readable(case):
         raise CallFailed(f"{case.name} cannot be read")
-    questions.pool.submit(caller.attempt, case.id, case.text, case.id).result()
+    caller.attempt(case.id, case.text, case.id)
     return caller.log.attempt(case.id).outcome.value
 
 
@@ -82,8 +82,7 @@ def ask_about(sitting: Sitting, caller: Caller, workers: int) -> Generator[Case,
     size = 1 if one_each else max(SMALLEST_BATCH, ceil(len(cases) / MOST_BATCHES))
     cached = ask_about_file if one_each else ask_about_batch
     afresh = cached.with_options(refresh_cache=True)
-    # The pool limits the calls. With spare task runs queued on it, none waits for Prefect.
-    runner: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(2 * workers if one_each else workers)
+    runner: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(max_workers=workers)
     with ThreadPoolExecutor(workers) as pool, runner:
         try:
             running: list[tuple[list[Case], PrefectFuture[str]]] = []

@@ -61,13 +61,18 @@ def test_evaluate_with_no_model_records_its_task_runs_and_stays_on_loopback(tmp_
 
     # The database now exists, so this second server starts sooner.
     command = [RENTALDUE, "generate-corpus", "--out", "large", "--size", "500000"]
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with subprocess.Popen(
         command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as process:
-        eventually(Path("large/files/OBL-000001.txt").exists)
-        children = psutil.Process(process.pid).children(recursive=True)
-        os.killpg(process.pid, signal.SIGINT)
-        errors = process.communicate()[1]
+        signal.signal(signal.SIGINT, before)
+        try:
+            eventually(Path("large/files/OBL-000001.txt").exists)
+            children = psutil.Process(process.pid).children(recursive=True)
+            os.killpg(process.pid, signal.SIGINT)
+            errors = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
     assert (process.returncode, "Traceback" in errors) == (130, False)
     assert children
     assert not any(child.is_running() for child in children)
