@@ -5,14 +5,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import pytest
 
-from cli.prefect_server import PREFECT_SETTINGS, api_url, free_port
+from cli.prefect_server import PREFECT_SETTINGS, api_url, free_port, is_up
 from tests.model_server import KEY, ModelServer
 from tests.prefect_api import PrefectApi, eventually
 from tests.support import PRACTICE, RENTALDUE, ROOT, own_environment
@@ -51,16 +51,14 @@ class Office:
 
 @contextmanager
 def background(command, **options):
-    with subprocess.Popen(command, **options) as process:
+    """On leaving, kills the process and all that it started, unless it has been stopped."""
+    with psutil.Popen(command, **options) as process:
         try:
             yield process
         finally:
-            family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(True)]
-            process.terminate()
-            _, alive = psutil.wait_procs(family, timeout=60)
-            for survivor in alive:
-                survivor.kill()
-    assert not alive
+            for member in [*process.children(True), process] if process.poll() is None else []:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
 
 
 def write_corpus(folder, **changed):
@@ -84,10 +82,13 @@ def office(tmp_path_factory):
     write_corpus(folder / "bad", amount_due_cents=1)
     port = free_port()
     environment = own_environment(PYTHONPATH=built / "site")
-    with background([RENTALDUE, "serve", f"--port={port}"], cwd=folder, env=environment):
+    with background([RENTALDUE, "serve", f"--port={port}"], cwd=folder, env=environment) as serve:
         eventually((folder / "results" / ".prefect" / "serving.json").exists)
         client = {"PREFECT_API_URL": api_url(port), "PREFECT_HOME": str(built / "home")}
         yield Office(folder, environment | PREFECT_SETTINGS | client, PrefectApi(api_url(port)))
+        serve.terminate()
+        serve.wait(120)
+        assert not is_up(port), "serve left its server behind"
 
 
 def start_from_the_form(page, office, flow, **fields):
