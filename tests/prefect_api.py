@@ -17,10 +17,23 @@ def eventually(probe):
     return value
 
 
+class PatientTransport(httpx.HTTPTransport):
+    """The server answers 503 while its database is busy, and Prefect's own client then retries."""
+
+    def handle_request(self, request):
+        def accepted():
+            response = httpx.HTTPTransport.handle_request(self, request)
+            if response.status_code != 503:
+                return response
+            return response.close()
+
+        return eventually(accepted)
+
+
 class PrefectApi:
     def __init__(self, url):
         self.url = url
-        self.http = httpx.Client(base_url=url, timeout=60, trust_env=False)
+        self.http = httpx.Client(base_url=url, timeout=120, transport=PatientTransport())
 
     def post(self, path, **body):
         return self.http.post(path, json=body).raise_for_status().json()
