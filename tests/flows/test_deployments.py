@@ -104,15 +104,15 @@ def start_from_the_form(page, office, flow, **fields):
 
 def read(page, address, expected):
     page.goto(address)
-    page.get_by_text(expected).first.wait_for()
-    return page.inner_text("body")
+    # The UI draws an artifact in stages, so keep the very text in which it was found.
+    return eventually(lambda: expected in (text := page.inner_text("body")) and text)
 
 
 def test_the_floors_start_from_the_form_and_their_artifacts_can_be_read(office, page):
     artifacts = start_from_the_form(page, office, "run-floors", corpus="good")
-    assert "3/3" in read(page, artifacts["floors-record"], "resolver")
-    assert "$0.00" in read(page, artifacts["floors-cost"], "cost to produce")
-    assert "OBL-2026" in read(page, artifacts["floors-guards"], "standard")
+    assert "resolver" in read(page, artifacts["floors-record"], "3/3")
+    assert "cost to produce" in read(page, artifacts["floors-cost"], "$0.00")
+    assert "standard" in read(page, artifacts["floors-guards"], "OBL-2026")
     assert {"rules", "resolver"} < {record["arm"] for record in office.records()}
 
 
@@ -132,9 +132,9 @@ def test_a_model_run_starts_from_the_form_with_blocks_and_triggers_deviations(of
         names = {"endpoint": "local", "rate_card": "list", "budget": "small"}
         artifacts = start_from_the_form(page, office, "run-model-arm", corpus="good", **names)
     assert len(server.calls) == 3
-    assert "3/3" in read(page, artifacts["model-record"], "mock")
-    assert "$0.0090" in read(page, artifacts["model-cost"], "cost to produce")
-    assert KEY not in read(page, artifacts["model-guards"], "prompt")
+    assert "mock" in read(page, artifacts["model-record"], "3/3")
+    assert "cost to produce" in read(page, artifacts["model-cost"], "$0.0090")
+    assert KEY not in read(page, artifacts["model-guards"], "OBL-2026")
     assert office.completed_run("deviations")["created_by"]["type"] == "AUTOMATION"
 
 
