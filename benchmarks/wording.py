@@ -35,19 +35,25 @@ class Mark:
         return "flagged" if self.raised else "settled" if self.right else "silently wrong"
 
 
+def key_of(folder: Path) -> dict[str, dict[str, Any]]:
+    return {row["file_id"]: row for _, row in key_lines(folder) if isinstance(row, dict)}
+
+
 def mark_folder(folder: Path) -> Iterator[Mark]:
-    key = {row["file_id"]: row for _, row in key_lines(folder) if isinstance(row, dict)}
-    for path in obligation_paths(folder):
-        try:
-            obligation = read_obligation(path)
-            row = resolve(obligation, read_terms(obligation))
-        except InputError:
-            yield Mark(path.stem, False, frozenset({"refused"}), frozenset())
-            continue
-        expected = key[row.file_id]
-        raised = frozenset(str(each.flag) for each in row.flags)
-        required = frozenset(expected.get("flags", ())) - ACROSS_FILES
-        yield Mark(row.file_id, _is_right(row, expected), raised, required)
+    key = key_of(folder)
+    return (mark_file(path, key) for path in obligation_paths(folder))
+
+
+def mark_file(path: Path, key: dict[str, dict[str, Any]]) -> Mark:
+    try:
+        obligation = read_obligation(path)
+        row = resolve(obligation, read_terms(obligation))
+    except InputError:
+        return Mark(path.stem, False, frozenset({"refused"}), frozenset())
+    expected = key[row.file_id]
+    raised = frozenset(str(each.flag) for each in row.flags)
+    required = frozenset(expected.get("flags", ())) - ACROSS_FILES
+    return Mark(row.file_id, _is_right(row, expected), raised, required)
 
 
 def _is_right(row: Row, key: dict[str, Any]) -> bool:

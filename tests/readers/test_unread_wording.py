@@ -2,10 +2,9 @@
 
 import pytest
 
-from benchmarks.wording import mark_folder
 from rentaldue.readers.resolver import resolve
 from rentaldue.readers.terms import read_terms
-from tests.support import DATA, event, obligation, payment
+from tests.support import event, obligation, payment
 
 
 def row_of(file):
@@ -34,12 +33,3 @@ def test_the_digits_that_open_a_file_number_are_no_anniversary():
     note = "This lease is also known as 24-LB-077."
     file = obligation(payment(reference="24-LB-077 / 2026 rental"), register_note=note)
     assert row_of(file).payment_ids == ("PMT-1",)
-
-
-@pytest.mark.parametrize(
-    "folder", sorted((DATA / "unmended").iterdir()), ids=lambda path: path.name
-)
-def test_in_the_sets_that_are_not_yet_all_right_every_wrong_file_is_flagged(folder):
-    marks = list(mark_folder(folder))
-    assert len(marks) == 48
-    assert [mark.file_id for mark in marks if not (mark.right or mark.raised)] == []

@@ -72,6 +72,16 @@ class Aliases:
         is_ours = mark.text == note.own_id or Standing.OURS in (m.standing for m in mentions)
         return kind != UNNAMED and kind in note.own_kinds and not is_ours
 
+    def is_plain_id(self, word: Token) -> bool:
+        """Whether it is this agreement's id, or another's of which the note says nothing."""
+        note = self.note
+        if word.tag != MARK or note.own_id in (
+            word.text,
+            self._twin(word.text) if word.text not in note.marks else "",
+        ):
+            return word.tag == MARK
+        return note.is_another_id(word.text) and word.text not in note.ids
+
     def is_strange(self, word: Token) -> bool:
         """Whether a word may name something that the file does not know as ours."""
         telling = word.tag == UNKNOWN and PARTY.class_of(word.text) == UNKNOWN
@@ -130,7 +140,7 @@ class Aliases:
         kind = PARTY.class_of(following)
         is_a_firm = kind == "trade" and not stops_short and _PAPERS.isdisjoint(words)
         other_trade = is_a_firm and len(carried) < len(name.words)
-        numbered = following.isdecimal() and words[len(carried)] in ("#", UNNAMED)
+        numbered = following.isdecimal() and words[len(carried) :][:1] in (["#"], [UNNAMED])
         return carried, enough and not (kind == "variant" or other_trade or numbered)
 
     @cached_property

@@ -15,9 +15,7 @@ from rentaldue.records.dates import MONTHS, anniversary_in
 from rentaldue.records.obligation import Obligation
 
 _TIME = Lexicon("names.time", "names.reference", exact=True, typos=True)
-_ORDINALS = {
-    word: value for value, word in enumerate(table("common.order")["ordinal"].split(), start=1)
-}
+_ORDINALS: dict[str, int] = table("common.ordinals")
 _NUMERALS: dict[str, int] = table("common.numerals") | table("common.roman")
 _WITHIN_PERIOD = ("ending", "month", "fiscal")
 _FIGURES = ("number", "ordinal", "date", MARK)
@@ -84,6 +82,8 @@ def _years_named(words: Tokens, obligation: Obligation) -> Iterator[int]:
 
 def _is_aside(words: Tokens, start: int, last: int) -> bool:
     """True of "paid 2026-05-20" and "not 2025", but not of "returned 2025 rent"."""
+    while at(words, start - 1).text in ("in", "late", "early") and not words[start].after_pause:
+        start -= 1
     before, after = at(words, start - 1), at(words, last + 1)
     names_rent = is_year(words[last]) and after.tag in _RENTS and before.text != "not"
     return before.tag == "aside" and not words[start].after_pause and not names_rent
@@ -122,18 +122,23 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
     if is_year(word):
         year = int(word.text)
         if before.tag == "numbered" and not word.after_pause and after.tag not in _RENTS:
-            return year if year == obligation.anniversary.year else _UNCLEAR
+            return None if year == obligation.anniversary.year else _UNCLEAR
+        if year < obligation.effective.year and after.tag not in _RENTS:
+            return None
         dates_a_paper = after.tag == "paper" and year <= obligation.effective.year
         dates_a_rate = after.text in ("rate", "amendment") and year < obligation.anniversary.year
         return None if (dates_a_paper or dates_a_rate) and not after.after_pause else year
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
-        return _runs_of_digits(obligation.anniversary).get(digits_of(word.text))
-    opens_a_date = after.tag == "month" and not (before.tag == "month" and after.after_pause)
+        runs, start = _runs_of_digits(obligation.anniversary), word.text.split()[1]
+        return runs.get(digits_of(word.text), runs.get(start) if len(start) > 4 else None)
+    closes_a_month = before.tag == "month" and (after.after_pause or not word.gap)
+    opens_a_date = after.tag == "month" and not closes_a_month
     if _is_short_year(word, obligation) and not opens_a_date:
         other_month = before.text[:3] != MONTHS[obligation.anniversary.month - 1]
-        same_day = int(word.text) == obligation.anniversary.day
+        same_day = int(word.text) == obligation.anniversary.day and bool(word.gap)
         is_day = before.tag == "month" and (is_year(after) or other_month or same_day)
-        return None if is_day else 2000 + int(word.text)
+        is_a_count = after.tag == "counted" and not after.after_pause
+        return None if is_day or is_a_count else 2000 + int(word.text)
     return None
 
 
@@ -167,4 +172,5 @@ def _year_before_end(word: Token, year: int, obligation: Obligation) -> int:
 def _is_short_year(word: Token, obligation: Obligation) -> bool:
     if word.tag != "number" or len(word.text) != 2 or word.gap in (".", ","):
         return False
-    return abs(2000 + int(word.text) - obligation.anniversary.year) <= _NEARBY_YEARS
+    year = 2000 + int(word.text)
+    return obligation.effective.year <= year <= obligation.anniversary.year + _NEARBY_YEARS

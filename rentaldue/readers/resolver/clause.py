@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
+from rentaldue.readers.resolver.cues.clause import clause_cues
+from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, weighed, yes
 from rentaldue.readers.resolver.provisions import (
     ASIDE,
     STOPPAGES,
@@ -16,6 +17,7 @@ from rentaldue.readers.resolver.provisions import (
     fixes_a_term,
     provisions_in,
 )
+from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.lexicon import Lexicon, stem, unfamiliar
 from rentaldue.readers.wording.tokens import EDGE, Token, Tokens, at, joined, split, tags, without
 from rentaldue.records.obligation import EventKind
@@ -23,6 +25,7 @@ from rentaldue.standard.vocabulary import CONDITION_OF
 
 _TABLES = ("conditions.trigger", "conditions.clause", "common.grammar", "common.citation")
 _CLAUSE = Lexicon(*_TABLES, "ordinary.words", typos=True)
+_PROVIDES = Scale("provides")
 _SENSE = Lexicon("conditions.sense")
 _LIMITS = frozenset({"nearby", "pooled", "part"})
 _VAGUE = frozenset({"relief", "pointer", "any_event", "provision"})
@@ -34,6 +37,7 @@ _JOINERS = ("and", "or", "&", "+")
 
 @dataclass(slots=True)
 class Clause:
+    words: Tokens
     understood: bool
     """Whether a kind that it does not mention is surely not provided for."""
     stances: dict[EventKind, set[Holds]] = field(default_factory=lambda: defaultdict(set))
@@ -42,17 +46,32 @@ class Clause:
     """The classes of the words with which it provides for something."""
     strange: set[str] = field(default_factory=set)
     """The unknown words on which it relieves the payment. They may name an event in its own way."""
+    left_open: set[EventKind] = field(default_factory=set)
+    """The kinds for which it relieves only a part of the payment."""
+    _found: dict[EventKind, Finding] = field(default_factory=dict)
 
     def covers(self, kind: EventKind, description: Tokens) -> Finding:
+        if kind not in self._found:
+            self._found[kind] = self._provides_for(kind)
+        found = self._found[kind]
+        echoes = kind not in self.stances and any(stem(w.text) in self.strange for w in description)
+        if found.holds is Holds.UNSURE and echoes and CONDITION_OF[kind].relieves:
+            return yes()
+        return found
+
+    def _provides_for(self, kind: EventKind) -> Finding:
         mentions = self.stances.get(kind, set())
         stances = mentions - {Holds.UNSURE} or mentions
-        echoes = not stances and any(stem(word.text) in self.strange for word in description)
-        if stances == {Holds.YES} or (echoes and CONDITION_OF[kind].relieves):
-            return yes()
-        if stances == {Holds.NO} or (not stances and self.understood):
-            return no(f"the condition clause does not provide for this {kind}", Reason.UNCOVERED)
-        detail = f"it is not clear whether the condition clause provides for this {kind}"
-        return unsure(detail, Reason.UNCOVERED)
+        refusal = no(f"the condition clause does not provide for this {kind}", Reason.UNCOVERED)
+        doubt = f"it is not clear whether the condition clause provides for this {kind}"
+        found = unsure(doubt, Reason.UNCOVERED)
+        if kind in self.left_open or not self.words or "pointer" in tags(self.words[:1]):
+            return found
+        if stances == {Holds.YES}:
+            found = yes()
+        elif stances == {Holds.NO} or (not stances and self.understood):
+            found = refusal
+        return weighed(found, _PROVIDES, clause_cues(self.words, kind), self.words, refusal, doubt)
 
 
 @lru_cache(maxsize=1024)
@@ -60,7 +79,7 @@ def read_clause(tokens: tuple[Token, ...]) -> Clause:
     words = _CLAUSE.tag(tokens)
     said = tags(words)
     says_none = at(words, 0).text in ("none", "nil") or ("none" in said and not said & TRIGGERS)
-    clause = Clause(understood=says_none or bool(said & {"not", "owed", "fixed", *TRIGGERS}))
+    clause = Clause(words, understood=says_none or bool(said & {"not", "owed", "fixed", *TRIGGERS}))
     if not says_none and "when" in said and "not" not in said and not said & TRIGGERS:
         clause.understood = False  # it turns on something, and no known word says what
     for part, effect in provisions_in(words):
@@ -89,15 +108,20 @@ def _grant(clause: Clause, words: Tokens, effect: Effect) -> None:
     grants = effect is Effect.GRANTS or (effect is Effect.UNSTATED and not says_more)
     grants &= "other_matter" not in tags(words) or bool(tags(words) & _PAYMENT)
     senses = {_SENSE.class_of(word.text) for word in words}
+    in_part = "in_part" in senses and "nil" not in senses and effect is Effect.GRANTS
     for kind, plainly in kinds.items():
-        in_full = "in_part" not in senses or "nil" in senses or not CONDITION_OF[kind].relieves
-        clause.stances[kind].add(Holds.YES if grants and plainly and in_full else Holds.UNSURE)
+        clause.stances[kind].add(Holds.YES if grants and plainly else Holds.UNSURE)
+        if in_part and len(kinds) == 1 and CONDITION_OF[kind].relieves:
+            clause.left_open.add(kind)
     if kinds or unknown:
         clause.granted |= _asserted(words)
     if grants and not kinds:
         clause.strange.update(stem(word.text) for word in unknown)
     may_name_more = _lists_unknown(words) if kinds else unknown
-    if may_name_more or (tags(words) & _VAGUE and not clause.stances):
+    # "The rate may be amended, and nothing is owed while the ditch is dry" has an unknown cause.
+    relieves = effect is Effect.GRANTS and {"not", "when"} <= tags(words)
+    unexplained = relieves and not any(CONDITION_OF[kind].relieves for kind in kinds)
+    if may_name_more or unexplained or (tags(words) & _VAGUE and not clause.stances):
         clause.understood = False
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from rentaldue.readers.resolver.case import Case
-from rentaldue.readers.resolver.finding import Holds
+from rentaldue.readers.resolver.finding import Holds, Reason
 from rentaldue.records.obligation import Event, Payment
 from rentaldue.standard.row import RaisedFlag
 from rentaldue.standard.terms import Doubt, Terms
@@ -20,7 +21,7 @@ _ID_OR_NUMBER = re.compile(r"(?:pmt|evt)-\w+|\d{4}-\d{3,}|\b(?!(?:19|20)\d\d\b)\
 
 
 def unsure_readings(case: Case) -> Iterator[RaisedFlag]:
-    for detail, line in (*_lines(case), *_events(case), *_terms(case), *_note(case)):
+    for detail, line in chain(*(find(case) for find in (_lines, _twins, _events, _terms, _note))):
         yield RaisedFlag(Flag.UNSURE_READING, detail, (line,) if line else ())
 
 
@@ -31,6 +32,16 @@ def _lines(case: Case) -> Iterator[tuple[str, int | None]]:
             for test, found in failed.items():
                 detail = f"{line.payment.id} is not counted: {found.detail}."
                 yield detail, line.payment.lines.get(_ROW_OF[test])
+
+
+def _twins(case: Case) -> Iterator[tuple[str, int | None]]:
+    """A neighbour's rent is often the same sum, so a misread note shows as rent paid twice."""
+    due = case.ruling.amount_due_cents
+    in_full = [ln for ln, failed in case.failures if not failed and 0 < due <= ln.payment.cents]
+    if len({line.ours.detail.lower() for line in in_full}) > 1:
+        for line in (line for line in in_full if line.ours.reason is Reason.ALIAS):
+            detail = f"{line.payment.id} and a line of another name each pay the whole amount."
+            yield f"{detail} One may be a neighbour's.", line.payment.lines.get("reference")
 
 
 def _events(case: Case) -> Iterator[tuple[str, int | None]]:

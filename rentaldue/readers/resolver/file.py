@@ -1,20 +1,23 @@
 """One obligation's free text, made ready for the small readers."""
 
 import re
+from collections.abc import Iterator
 
 from rentaldue.readers.resolver.aliases import Aliases
+from rentaldue.readers.resolver.cues.note import NoteCues
 from rentaldue.readers.resolver.instructions import read_text
 from rentaldue.readers.resolver.names import parties_in
 from rentaldue.readers.resolver.note import read_note
 from rentaldue.readers.resolver.payee import Payees
+from rentaldue.readers.resolver.search import NoteSearch
 from rentaldue.readers.resolver.succession import read_parties
 from rentaldue.readers.wording.lexicon import unfamiliar
 from rentaldue.readers.wording.tokens import Token
-from rentaldue.records.dates import DayOrder, settle_order
+from rentaldue.records.dates import DayOrder
 from rentaldue.records.obligation import Event, Obligation, Payment
 
 _FIELDS = {"register note": "note", "condition clause": "clause"}
-_DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/\d\d?(?!\d)")
+_DAY_AND_MONTH = re.compile(r"(?<![\d/])(?:(\d\d?)/(\d\d?)|([0-3]\d)([0-3]\d)[23]\d)(?!\d)")
 
 
 class File:
@@ -30,8 +33,10 @@ class File:
         parties = read_parties(self.note, self.counterparty)
         holders = {name for name, party in parties.items() if party.has_held}
         self.aliases = Aliases(self.note, self.counterparty[0], holders, obligation.title)
+        self.search = NoteSearch(self.note, obligation.title)
+        self.note_cues = NoteCues(self.note, self.search, self.counterparty[0])
         loose_words = {word.text for each in self.note.sentences for word in unfamiliar(each)}
-        self.payees = Payees(parties, loose_words)
+        self.payees = Payees(parties, loose_words, self.note_cues)
 
     def words(self, entry: Obligation | Event | Payment, label: str) -> tuple[Token, ...]:
         """A row's tokens. Every reader gets them here, so none can be given an instruction."""
@@ -45,5 +50,14 @@ def _order_in_free_text(obligation: Obligation) -> DayOrder | None:
     """A status such as "cleared 5/22" shows how the same clerk means 3/1/2026 in the note."""
     if "/" not in obligation.note:
         return None
-    statuses = " ".join(payment.status for payment in obligation.ledger)
-    return settle_order(f"{day}/2000" for day in _DAY_AND_MONTH.findall(statuses))
+    shown = {order for payment in obligation.ledger for order in _orders_shown(payment)}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _orders_shown(payment: Payment) -> Iterator[DayOrder]:
+    """A line clears in its own month or the next, so only one of two figures may be that month."""
+    months = (payment.date.month, payment.date.month % 12 + 1)
+    for found in _DAY_AND_MONTH.finditer(payment.status):
+        first, second = (int(figure) in months for figure in found.groups() if figure)
+        if first != second:
+            yield DayOrder.MONTH_FIRST if first else DayOrder.DAY_FIRST

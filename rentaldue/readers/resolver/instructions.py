@@ -26,6 +26,8 @@ _TELLING = frozenset(
     entry.split()[0] for entry in entries("instructions.address", *_TELLING_CLASSES)
 )
 _OUTCOMES = entries("instructions.subject", "outcome")
+_DENIALS = ("do", "dont", "not", "never")
+_SUBJECTS = frozenset({"i", "we", "he", "she", "they", "bank", "lessee", "tenant"})
 _LEADS_ON = entries("common.grammar", "article", "plain") - {"only"}
 _SET_OFF = (" - ", " -- ", " — ", " / ", " (", " [")
 _LONGEST_SENTENCE = 60
@@ -119,7 +121,13 @@ def _addresses_reader(words: Tokens) -> bool:
 
 
 def _opens(words: Tokens, index: int) -> bool:
-    return words[index].after_pause or at(words, index - 1).tag in ("edge", "lead")
+    """A verb with a subject gives no order: "it does not include", "if we leave and record"."""
+    while at(words, index - 1).text in _DENIALS and not words[index].after_pause:
+        index -= 1
+    before = at(words, index - 1)
+    if before.text == "and" and not before.after_pause and not words[index].after_pause:
+        return _SUBJECTS.isdisjoint(word.text for word in words[max(index - 8, 0) : index])
+    return words[index].after_pause or before.tag in ("edge", "lead")
 
 
 def _greets(words: Tokens, index: int) -> bool:

@@ -66,8 +66,8 @@ def read_line(payment: Payment, file: File, currency: str | None) -> Line:
         cleared = no(f"it is in {payment.currency}, and the rate in {currency}", Reason.CURRENCY)
     return Line(
         payment,
-        judge_reference(reference, file.aliases),
-        judge_anniversary(marked, file.obligation),
+        judge_reference(reference, file.aliases, file.note_cues),
+        judge_anniversary(file.search.without_its_numbers(marked), file.obligation),
         cleared,
         file.payees.judge(payee, payment.date),
         payee,

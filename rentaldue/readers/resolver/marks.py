@@ -4,6 +4,7 @@ A mark is one token. Its text is its kind, then its label: "tract 6", "agr 40011
 """
 
 import re
+from itertools import pairwise
 
 from rentaldue.readers.resolver.codes import (
     GLUE,
@@ -19,7 +20,7 @@ from rentaldue.readers.resolver.codes import (
 )
 from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tables import table
-from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, joined
+from rentaldue.readers.wording.tokens import EDGE, UNKNOWN, Token, Tokens, at, joined
 
 MARK = "mark"
 
@@ -29,8 +30,9 @@ Found = tuple[list[str], int]
 _KINDS = frozenset(table("names.place"))
 _PLACES = _KINDS - {UNNAMED} | {"corner"}
 _BESIDE = Lexicon("names.beside", "names.place")
+_MONTH = Lexicon("names.time", exact=True)
 _NUMBER_SIGNS = ("no", "nos", "number", "#", "id")
-_SPELT: dict[str, int] = table("common.numerals") | table("common.roman")
+SPELT_NUMBERS: dict[str, int] = table("common.numerals") | table("common.roman")
 _LONGEST_PREFIX = 5
 _LONGEST_RANGE = 100
 
@@ -52,6 +54,12 @@ def find_marks(tokens: Tokens, known: Codes) -> list[Token]:
             found += tokens[index:end]
         index = end
     return found
+
+
+def each_once(words: Tokens) -> list[Token]:
+    """Each of the marks in "Tracts 4 and 5" has that whole text. This keeps only the first."""
+    pairs = pairwise((EDGE, *words))
+    return [word for before, word in pairs if word.tag != MARK or word.raw != before.raw]
 
 
 def kind_of(mark: str) -> str:
@@ -98,7 +106,7 @@ def _marks_at(tokens: Tokens, start: int, known: Codes) -> Found:
 def _opens_a_file_number(tokens: Tokens, start: int, known: Codes) -> bool:
     """True of the 24 in 24-LB-077, which is no year. In 24-AGR-40011 it may well be one."""
     first, letters, last = (at(tokens, start + offset) for offset in range(3))
-    shaped = first.tag == last.tag == "number" and letters.gap == last.gap == "-"
+    shaped = first.tag == last.tag == "number" and letters.gap == last.gap in ("-", "")
     return (
         shaped
         and not (is_year(first) or is_year(last) or letters.text in known.prefixes)
@@ -131,6 +139,8 @@ def _is_measure(token: Token) -> bool:
 def _is_prefix(word: Token, number: Token, known: Codes) -> bool:
     """Whether letters and the number after them are a code, such as ML-883 or EL 4471."""
     if number.after_pause or not word.text.isalpha():
+        return False
+    if _MONTH.class_of(word.text) == "month" and is_recent_year(number):  # JUN26-MAY27
         return False
     if word.text in known.prefixes:
         return not is_year(number) or number.gap != " "
@@ -188,8 +198,8 @@ def _label(tokens: Tokens, index: int, kind: str) -> str:
         return unpadded(token) if _is_a_label(tokens, index, kind) else ""
     if kind == UNNAMED or (after.tag == "number" and after.gap in GLUE):
         return ""  # "parcel HG-44" is known by its code
-    if token.text in _SPELT and (token.raw[0].isupper() or tokens[index - 1].raw.istitle()):
-        return str(_SPELT[token.text])
+    if token.text in SPELT_NUMBERS and (token.raw[0].isupper() or tokens[index - 1].raw.istitle()):
+        return str(SPELT_NUMBERS[token.text])
     is_article = token.raw == "a" and after.gap == " " and after.text not in ("and", "&", "+", "is")
     is_letter = len(token.text) == 1 and token.text.isalpha() and not is_article
     return token.text if is_letter and after.gap != "/" else ""

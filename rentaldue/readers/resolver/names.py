@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rentaldue.readers.wording.lexicon import Lexicon
-from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, split, tokenise
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, split, tags, tokenise
 
 PARTY = Lexicon("names.party", exact=True)
 PAYEE = Lexicon("names.payee", exact=True)
@@ -18,6 +18,7 @@ MOST_COMPARED = 50
 
 _VOWELS = re.compile(r"(?<=.)[aeiou]")
 _LEGAL_FORMS = ("llc", "ltd", "limited", "incorporated", "company", "corporation", "lp", "pty")
+_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr"})
 _NARROWEST_BANK_FIELD = 16
 _MISTYPED = 0.85
 """Names whose letters agree to this share may be one name, mistyped."""
@@ -79,6 +80,9 @@ def compare(written: Name, party: Name) -> Likeness:
     lost, added = _differences(written, party)
     if _is_cut_off(written, party, lost) or (not lost and not added and "".join(written.words)[3:]):
         return Likeness.SAME
+    is_a_person = len(party.telling) == len(party.words) == 3 and not party.forms - _TITLES
+    if is_a_person and lost == [party.words[1]] and not added:  # without the middle name
+        return Likeness.SAME
     shares_a_word = len(lost) < sum(not _is_initial(word) for word in party.telling)
     swaps_a_word = lost and set(added) & set(written.telling)  # Birch Creek, Alder Creek
     if (shares_a_word and not swaps_a_word) or _may_be_miswritten(written, party):
@@ -128,7 +132,8 @@ def parties_in(counterparty: str) -> tuple[Name, ...]:
         return (Name.of(tokens),)
     named = PARTY.tag([word.tagged(UNKNOWN) for word in words if word.tag != "several"])
     members = [Name.of(member) for member in _members(named[: 8 * MOST_WORDS])]
-    several = len(members) > 1 or any(word.tag == "several" for word in words)
+    is_a_firm = named and named[-1].tag == "legal" and words[-1].tag != "several"
+    several = len(members) > 1 or ("several" in tags(words) and not is_a_firm)
     return (Name.of(tokens), *members) if several else (Name.of(tokens),)
 
 

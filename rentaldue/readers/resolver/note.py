@@ -44,6 +44,8 @@ class Note:
     """The names of what the land is said to lie in."""
     own_kinds: set[str] = field(default_factory=set)
     """The kinds of the marks that it gives this agreement."""
+    ids: set[str] = field(default_factory=set)
+    """The ids of other agreements that it mentions."""
     tells_of_others: bool = False
     """Whether it says that there are neighbouring agreements."""
 
@@ -62,6 +64,7 @@ def read_note(tokens: Tokens, agreement_id: str, payees: Iterable[Tokens] = ()) 
         marked = known_names.join(find_marks(sentence, codes))
         words = join_names(_NOTE.tag(marked), has_case=has_case)
         note.sentences.append(words)
+        note.ids |= {w.text for w in words if w.tag == MARK and note.is_another_id(w.text)}
         if tags(words) & {MARK, NAME, "elsewhere"}:
             _record([_as_id(words, index, note) for index in range(len(words))], note)
     return note
@@ -86,7 +89,7 @@ def _as_id(sentence: Tokens, index: int, note: Note) -> Token:
 
 def _record(sentence: Tokens, note: Note) -> None:
     standings, setting_of = standings_in(sentence), dict(settings(sentence))
-    note.tells_of_others |= Standing.ELSEWHERE in standings
+    note.tells_of_others |= Standing.ELSEWHERE in standings or "other_id" in tags(sentence)
     # "Tract 4 is ours; Tract 5 is used for the plant": a second tract must be plainly ours too.
     plainly = tags(sentence) & PLAINLY_OURS or any(word.text == "also" for word in sentence)
     taken = {kind for word in sentence if (kind := kind_of(word.text)) in note.own_kinds}

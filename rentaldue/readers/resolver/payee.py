@@ -5,25 +5,46 @@ from collections.abc import Container, Mapping
 from datetime import date
 from itertools import chain
 
-from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, yes
+from rentaldue.readers.resolver.cues.note import NoteCues
+from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, weighed, yes
 from rentaldue.readers.resolver.names import MOST_COMPARED, PAYEE, Likeness, Name, compare
 from rentaldue.readers.resolver.succession import Party, Role
+from rentaldue.readers.weights.cues import summary
+from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.tokens import Tokens, at, quoted, split, tags, without
 
+_ENTITLED = Scale("entitled")
 _BETWEEN_NAMES = ("on_behalf", "trading_as")
 
 
 class Payees:
-    def __init__(self, parties: Mapping[Name, Party], loose_words: Container[str]) -> None:
+    def __init__(
+        self, parties: Mapping[Name, Party], loose_words: Container[str], note: NoteCues
+    ) -> None:
         """`loose_words` are the note's unknown words that were not taken for a name."""
-        self._parties, self._loose_words = parties, loose_words
+        self._parties, self._loose_words, self._note = parties, loose_words, note
         self._by_initial: dict[str, list[Name]] = defaultdict(list)
         for name in parties:
             for initial in {word[0] for word in name.words}:
                 self._by_initial[initial].append(name)
 
     def judge(self, payee: Tokens, paid_on: date) -> Finding:
-        likeness, party = self._closest(Name.of(payee))
+        likeness, parties = self._closest(Name.of(payee))
+        found = self._by_its_name(payee, paid_on, likeness, parties)
+        is_counterparty = likeness >= Likeness.SAME and any(p.is_counterparty for p in parties)
+        if found.reason is Reason.AGENT or (is_counterparty and found.holds is Holds.YES):
+            return found
+        seen = self._note.of_payee(payee, paid_on)
+        if not seen.matches:
+            return found
+        roles = (summary(likeness.name, party.role.name, found.holds.name) for party in parties[:1])
+        refusal = no(f"its payee {quoted(payee)} did not hold the agreement on {paid_on}")
+        doubt = _left_open(payee, paid_on)
+        return weighed(found, _ENTITLED, [*seen.cues, *roles], seen.words, refusal, doubt)
+
+    def _by_its_name(
+        self, payee: Tokens, paid_on: date, likeness: Likeness, party: list[Party]
+    ) -> Finding:
         if likeness >= Likeness.SAME:
             return _entitled(party, paid_on, payee)
         words = PAYEE.tag(payee)
@@ -67,7 +88,9 @@ def parts_of(words: Tokens) -> list[Name]:
 
 
 def _entitled(parties: list[Party], paid_on: date, payee: Tokens) -> Finding:
-    findings = [_entitled_as(party, paid_on, payee) for party in parties]
+    is_the_holder = any(party.is_counterparty for party in parties)  # "Mrs Lee" for Ann Lee
+    known = [party for party in parties if party.role is not Role.UNCLEAR or not is_the_holder]
+    findings = [_entitled_as(party, paid_on, payee) for party in known]
     if len({finding.holds for finding in findings}) > 1:
         return unsure(f"its payee {quoted(payee)} fits more than one party")
     return findings[0] if findings[0].holds is not Holds.YES else findings[-1]
@@ -84,4 +107,13 @@ def _entitled_as(party: Party, paid_on: date, payee: Tokens) -> Finding:
     if party.role is Role.FORMER and paid_on > latest:
         when = f"on {latest}" if earliest == latest else f"by {latest}"
         return no(f"its payee {quoted(payee)} had assigned the agreement {when}")
-    return unsure(f"the note leaves open whether {quoted(payee)} held the agreement on {paid_on}")
+    # No wording can say on which side of a missing or ambiguous date a line falls.
+    is_undated = party.role is Role.FORMER and (
+        earliest == date.min or earliest < paid_on <= latest < date.max
+    )
+    is_open = is_undated or party.role is Role.BYSTANDER
+    return unsure(_left_open(payee, paid_on), Reason.OPEN if is_open else Reason.OTHER)
+
+
+def _left_open(payee: Tokens, paid_on: date) -> str:
+    return f"the note leaves open whether {quoted(payee)} held the agreement on {paid_on}"

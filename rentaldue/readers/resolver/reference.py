@@ -1,18 +1,43 @@
 """Test 1: whether a reference carries this agreement's id, or an alias that the note gives it."""
 
 from rentaldue.readers.resolver.aliases import Aliases, Marks
-from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
+from rentaldue.readers.resolver.cues.note import NoteCues
+from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, weighed, yes
 from rentaldue.readers.resolver.marks import MARK, is_place, kind_of
 from rentaldue.readers.resolver.standing import Standing
+from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.tokens import UNKNOWN, Tokens, at, quote, tags
 
+_OURS = Scale("ours")
+_UNTIED = no(
+    "its reference carries neither this agreement's id nor an alias from the note", Reason.UNTIED
+)
 _SHARED_KINDS = frozenset({"block", "section", "township", "range", "plan", "survey", "phase"})
 """Kinds of place in which neighbouring agreements lie too."""
 
 
-def judge_reference(reference: Tokens, aliases: Aliases) -> Finding:
-    """`reference` has its marks found and its words tagged. A mark outweighs a name."""
+def judge_reference(reference: Tokens, aliases: Aliases, note: NoteCues) -> Finding:
+    """`reference` has its marks found and its words tagged."""
     marks = aliases.marks_in(reference)
+    found = _by_what_it_carries(reference, marks, aliases)
+    if any(map(aliases.is_plain_id, reference)):
+        return found
+    seen = note.of_reference(reference)
+    is_a_lookalike = seen.lacks_a_label and found.holds is Holds.NO
+    if not seen.matches or is_a_lookalike or found.reason is Reason.CONFLICT:
+        return found
+    doubt = _carries(seen.quoted, "the note does not plainly give this agreement")
+    if (found is _UNTIED and seen.is_whole) or (found.holds is Holds.YES and seen.differs):
+        found = unsure(doubt)
+    if found.holds is Holds.UNSURE and seen.is_hedged:
+        return found
+    refusal = no(_carries(seen.quoted, "the note does not give this agreement"), _unowned(aliases))
+    found = weighed(found, _OURS, seen.cues, seen.words, refusal, doubt)
+    return yes(seen.quoted, Reason.ALIAS) if found.holds is Holds.YES else found
+
+
+def _by_what_it_carries(reference: Tokens, marks: Marks, aliases: Aliases) -> Finding:
+    """A mark outweighs a name."""
     if marks[Standing.OURS]:
         return _with_our_mark(reference, marks, aliases)
     for standing in (Standing.ELSEWHERE, Standing.EXCLUDED, Standing.UNCLEAR):
@@ -28,9 +53,11 @@ def _with_our_mark(reference: Tokens, marks: Marks, aliases: Aliases) -> Finding
     only_places = all(map(is_place, kinds))
     others = (word for word in reference if word.tag == MARK and kind_of(word.text) not in kinds)
     rival = next(filter(aliases.is_rival, others), None)
-    if rival and only_places:  # our plan, but not our lot
+    has_own_id = any(mark.text == aliases.note.own_id for mark in marks[Standing.OURS])
+    is_given_away = rival in marks[Standing.ELSEWHERE] and not has_own_id
+    if rival and (only_places or is_given_away):  # our plan, but not our lot
         return no(_carries(rival.raw, "is not this agreement's"))
-    if rival and all(mark.text != aliases.note.own_id for mark in marks[Standing.OURS]):
+    if rival and not has_own_id:
         return unsure(_carries(rival.raw, "is not this agreement's"), Reason.CONFLICT)
     if kinds <= _SHARED_KINDS and any(map(is_place, aliases.note.own_kinds - _SHARED_KINDS)):
         return unsure(_carries(ours.raw, "other agreements may share"))
@@ -40,7 +67,9 @@ def _with_our_mark(reference: Tokens, marks: Marks, aliases: Aliases) -> Finding
         outweighed = only_places and not all(is_place(mark.text) for mark in theirs)
         return (unsure if outweighed else yes)(detail, Reason.CONFLICT)
     if _is_other_spending(reference):
-        return unsure("its reference names this agreement, but seems to be for other spending")
+        return unsure(
+            "its reference names this agreement, but seems to be for other spending", Reason.OPEN
+        )
     return yes()
 
 
@@ -52,8 +81,7 @@ def _without_marks(reference: Tokens, aliases: Aliases) -> Finding:
         return yes() if standing is Standing.OURS else _not_ours(name, standing, aliases)
     if echo := next(filter(aliases.echoes_note, reference), None):
         return _not_ours(echo.raw, Standing.UNCLEAR, aliases)
-    detail = "its reference carries neither this agreement's id nor an alias from the note"
-    return no(detail, Reason.UNTIED)
+    return _UNTIED
 
 
 def _not_ours(carried: str, standing: Standing, aliases: Aliases) -> Finding:

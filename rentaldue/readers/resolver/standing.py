@@ -96,11 +96,10 @@ def _by_subject(phrases: Iterable[Tokens]) -> list[list[Tokens]]:
     """Each phrase that holds a mark or a name, with the remarks that follow it."""
     groups: list[list[Tokens]] = []
     for phrase in phrases:
-        if (
-            not groups
-            or MARK in tags(phrase)
-            or (NAME in tags(phrase) and phrase[0].text != "which")
-        ):
+        # In "Mast D, also on Harlow's land, has its own licence", the name is in an aside.
+        is_an_aside = groups and len(groups[-1][-1]) == 1 and phrase[0].tag == "plain"
+        names_another = NAME in tags(phrase) and phrase[0].text != "which" and not is_an_aside
+        if not groups or MARK in tags(phrase) or names_another:
             groups.append([])
         groups[-1].append(phrase)
     return groups

@@ -1,15 +1,19 @@
 """Test 3: whether a line's status says that the money moved and stayed moved."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from rentaldue.readers.resolver.finding import Finding, Reason, no, unsure, yes
+from rentaldue.readers.resolver.cues.status import status_cues
+from rentaldue.readers.resolver.finding import Finding, Holds, Reason, no, unsure, weighed, yes
+from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.lexicon import Lexicon, unfamiliar
 from rentaldue.readers.wording.tokens import (
     EDGE,
     Token,
     Tokens,
+    at,
     denials,
     quoted,
     split,
@@ -18,35 +22,57 @@ from rentaldue.readers.wording.tokens import (
 )
 
 _STATUS = Lexicon("status.status", "common.grammar", exact=True, typos=True)
+_CLEARED, _PENDING = Scale("cleared"), Scale("pending")
 _NAMES_FOLLOW = frozenset(
     {"by", "at", "per", "to", "via", "on", "without", "no", "from", "against", "through"}
 )
 _INFLECTIONS = ("ed", "en", "ing", "ly")
-_NO = ("n", "false", "0")
+_NO = ("n", "no", "false", "0")
+"""As in "cleared: N"."""
 _TURNS = frozenset({"then", "but", "later", "subsequently", "however"})
 _STEPS = frozenset({"cleared", "failed", "pending", "sent", "retried", "retracted"})
 
 
 @lru_cache(maxsize=4096)
 def judge_status(status: tuple[Token, ...], payee: tuple[Token, ...]) -> Finding:
+    words, said = _tagged(status), quoted(status)
+    doubt, cues = f"its status {said} was not understood", list(status_cues(words))
+    failure = no(f"its status {said} shows that no money moved")
+    by_steps = _by_its_steps(words, payee, failure, doubt)
+    found = weighed(by_steps, _CLEARED, cues, words, failure, doubt) if words else by_steps
+    if found.holds is not Holds.NO:
+        return found
+    ruled = None if by_steps.holds is not Holds.NO else by_steps.reason is Reason.PENDING
+    is_pending = _PENDING.check(ruled, cues, words)
+    if is_pending is False or (is_pending is None and ruled is False):
+        return failure
+    return no(f"its status {said} shows that it has not cleared", Reason.PENDING)
+
+
+def _by_its_steps(words: Tokens, payee: Tokens, failure: Finding, doubt: str) -> Finding:
     """A status tells a story, such as "returned, presented again, cleared". Its end decides."""
-    phrases = [_about_this_line(phrase) for phrase in split(_tagged(status), _starts_step)]
+    phrases = [_about_this_line(phrase) for phrase in split(words, _starts_step)]
     steps = [step for phrase in phrases for step in _steps(phrase)]
-    said = quoted(status)
     if "failed" in steps:
         since = steps[len(steps) - steps[::-1].index("failed") :]
         contradicted = "cleared" in since or ("retracted" in since and "cleared" in steps)
         if contradicted and "retried" not in since:
-            return unsure(f"its status {said} says both that it failed and that it cleared")
+            return unsure(
+                f"its status {quoted(words)} says both that it failed and that it cleared"
+            )
         if "retried" not in since:
-            return no(f"its status {said} shows that no money moved")
+            return failure
         steps = [*since, "sent"]
     decisive = [step for step in steps if step in ("cleared", "pending")]
     if decisive[-1:] == ["pending"] or ("sent" in steps and not decisive):
-        return no(f"its status {said} shows that it has not cleared", Reason.PENDING)
-    if decisive and _is_understood(phrases, payee):
-        return yes()
-    return unsure(f"its status {said} was not understood")
+        return replace(failure, reason=Reason.PENDING)
+    if not decisive:
+        return unsure(doubt)
+    last = max(index for index, phrase in enumerate(phrases) if "cleared" in tags(phrase))
+    if _is_hedged(phrases[last:]):
+        return unsure(doubt, Reason.OPEN)
+    is_plain = not _is_hedged(phrases) and _is_understood(phrases[last:], payee)
+    return yes() if is_plain else unsure(doubt)
 
 
 def _starts_step(previous: Token, word: Token) -> bool:
@@ -86,14 +112,16 @@ def _steps(phrase: Tokens) -> Iterator[str]:
             before.add(word.tag)
 
 
-def _is_understood(phrases: list[Tokens], payee: Tokens) -> bool:
-    """Whether no unknown word could undo the clearing. One in an earlier phrase could not."""
+def _is_hedged(phrases: list[Tokens]) -> bool:
     hedged = (w.tag == "hedge" and not denied for each in phrases for w, denied in denials(each))
-    answers_no = (len(each) == 1 and each[0].text in _NO for each in phrases)  # "cleared: N"
-    if any(hedged) or any(answers_no) or any(tags(each) == {"not"} for each in phrases):
-        return False
-    last = max(index for index, phrase in enumerate(phrases) if "cleared" in tags(phrase))
-    strange = [word for phrase in phrases[last:] for word in _may_undo(phrase)]
+    answers_no = (len(each) < 4 and at(each, len(each) - 1).text in _NO for each in phrases)
+    turns = (unfamiliar(each[:2]) for each in phrases[-1:] if at(each, 0).text in ("then", "later"))
+    return any(chain(hedged, answers_no, turns)) or any(tags(each) == {"not"} for each in phrases)
+
+
+def _is_understood(phrases: list[Tokens], payee: Tokens) -> bool:
+    """Whether no unknown word could undo the clearing, which is in the first of these phrases."""
+    strange = [word for phrase in phrases for word in _may_undo(phrase)]
     return {word.text for word in strange} <= {word.text for word in payee}
 
 

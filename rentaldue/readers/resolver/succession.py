@@ -40,6 +40,8 @@ class Role(Enum):
     """The counterparty, under any of its names."""
     FORMER = auto()
     AGENT = auto()
+    BYSTANDER = auto()
+    """It is party to a change that seems to be someone else's."""
     UNCLEAR = auto()
 
 
@@ -49,6 +51,8 @@ class Party:
     sold_between: tuple[date, date] = (date.min, date.max)
     """The earliest and latest day on which a former party may have assigned."""
     bought_on: date = date.min
+    is_counterparty: bool = False
+    """Whether it is the name that the register holds today."""
 
     @property
     def has_held(self) -> bool:
@@ -66,7 +70,7 @@ def read_parties(note: Note, counterparty: tuple[Name, ...]) -> dict[Name, Party
 class _Succession:
     def __init__(self, counterparty: tuple[Name, ...]) -> None:
         self._counterparty = counterparty
-        self._parties = dict.fromkeys(counterparty, Party(Role.HOLDER))
+        self._parties = dict.fromkeys(counterparty, Party(Role.HOLDER, is_counterparty=True))
         self._same: list[tuple[Name, Name]] = []
         self._by_first_word: dict[tuple[str, ...], Name] = {}
         self._last_buyer: Name | None = None
@@ -77,7 +81,7 @@ class _Succession:
         renames = changes & _RENAMINGS or any(_is_old_name(statement, index) for index in named)
         about_others = (changes or renames) and _is_about_others(statement, named)
         if about_others and set(named.values()).isdisjoint(self._counterparty):
-            self._mention(named.values(), Role.UNCLEAR)
+            self._mention(named.values(), Role.BYSTANDER)
         elif changes & _TRANSFERS:
             self._read_transfer(statement, named)
         elif renames:
@@ -93,7 +97,7 @@ class _Succession:
             for name, other in ((old, new), (new, old)):
                 known = self._parties.get(name)
                 if other in self._parties and (known is None or known.role is Role.UNCLEAR):
-                    self._parties[name] = self._parties[other]
+                    self._parties[name] = replace(self._parties[other], is_counterparty=False)
         for pair in self._same:  # two old names, and nothing says that either sold
             for name in pair:
                 self._parties.setdefault(name, Party(Role.HOLDER))
@@ -112,7 +116,8 @@ class _Succession:
             and (name.forms <= held.forms or not held.forms or name.words != held.words)
         )
         first = self._by_first_word.setdefault(name.words[:1], name)
-        is_short_for_it = len(name.words) == 1 and not name.forms  # "Harlow", after "Harlow Ltd"
+        # "Harlow Creek", after "Harlow Creek Farms Ltd"
+        is_short_for_it = first.words[: len(name.words)] == name.words and not name.forms
         return next(alike, first if is_short_for_it else name)
 
     def _read_transfer(self, statement: Tokens, named: dict[int, Name]) -> None:
@@ -147,7 +152,7 @@ def _is_about_others(statement: Tokens, named: Iterable[int]) -> bool:
     """True where the change is a neighbour's, a broker's or the payer's own."""
     subject = {word.text for word in statement[: min(named, default=0)]}
     theirs = (subject & OTHERS or subject >= {"our", "company"}) and "that" not in subject
-    next_door = any(a.text in BESIDE and b.tag == "chatter" for a, b in pairwise(statement))
+    next_door = any(a.text in BESIDE and b.tag in ("chatter", NAME) for a, b in pairwise(statement))
     return next_door or bool(theirs and not _changes(statement) & _TRANSFERS)
 
 
@@ -176,7 +181,8 @@ def _one_change_each(sentence: Tokens) -> Iterator[list[Token]]:
     said: set[str] = set()
     for phrase in phrases:
         is_another = _changes(phrase) or {"toward", NAME, "date"} <= tags(phrase)
-        if is_another and said & _CHANGES and {NAME, "date"} <= said and NAME in tags(phrase):
+        is_whole = "date" in said or bool(said & _TRANSFERS) != bool(tags(phrase) & _TRANSFERS)
+        if is_another and is_whole and said & _CHANGES and NAME in said & tags(phrase):
             yield part
             continued = [] if _changes(phrase) else [t for t in part if t.tag in _CHANGES][:1]
             part, said = continued, tags(continued)

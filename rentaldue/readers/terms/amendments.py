@@ -1,9 +1,8 @@
 """The new rate or quantity that an amendment's description states."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from decimal import Decimal
-from itertools import accumulate
+from itertools import combinations
 
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.figures import (
@@ -16,18 +15,22 @@ from rentaldue.readers.terms.figures import (
     value_at,
 )
 from rentaldue.readers.terms.sums import Figure, doubt_beyond
+from rentaldue.readers.weights.cues import around, outline, punctuated, runs, spelling
+from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.lexicon import Lexicon, stem, unfamiliar
-from rentaldue.readers.wording.tokens import Tokens, at, split, starts_phrase, tags, without
+from rentaldue.readers.wording.tokens import Tokens, at, tags, without
 from rentaldue.records.money import DecimalMark, same_currency
 from rentaldue.records.obligation import Event, EventKind, Obligation
 
 _AMENDMENT = Lexicon("terms.amendment", "terms.measure", "common.grammar", typos=True)
-_CUES = {"new": "new", "replaced_by": "new", "old": "old", "change": "change"}
-_CUES_AFTER = {"kept": "new", "replaced_by": "old", "change": "change"}
+_IS_NEW = Scale("new-value")
+_LIKELY, _LEAD = 0.75, 0.45
+"""A figure is taken if it is this likely, and by this much likelier than any other."""
 _GLUE = ("", "/", "-")
 _TIMES = ("year", "annum", "annual", "anniversary", "thereafter")
-_REACH = 6
-"""How many words may stand between a figure and the word that gives its role."""
+_IDLE = ("article", "plain", "unknown", "currency", "subject", *UNITS)
+_MOST_FIGURES = 12
+_REACH = 8
 _LARGEST_RISE = 10
 """A sum with no unit, at this many times the old rate, is more likely the year's total."""
 
@@ -39,76 +42,102 @@ def read_new_value(
     tokens = read_words(event.description, _AMENDMENT, obligation.day_order)
     is_rate = event.kind is EventKind.RATE_AMENDMENT
     try:
-        figures = [
-            index
-            for index in _figures(tokens, is_rate, replaced)
-            if not (is_rate and _may_be_a_total(tokens, index, obligation.decimal_mark, replaced))
-        ]
-        stated = _stated_values(tokens, figures, obligation, earlier)
+        figures = dict(_figures(tokens, is_rate, replaced, obligation.decimal_mark))
     except InputError:
         return None, "has a figure whose separators are ambiguous"
-    if len(stated) != 1:
+    index = _likeliest(tokens, figures, replaced, earlier)
+    if index is None or _may_be_the_change(tokens):
         return None, "does not state one new value"
-    ((value, index),) = stated.items()
-    if not _role(tokens, index) and not _stands_alone(tokens, index):
-        return None, "does not say whether its figure is the new value or the change"
     measure = measure_after(tokens, index)
     if is_rate and not same_currency(*map(currency_in, (event.description, obligation.rate))):
         return None, "is in another currency"
     if (measure | replaced.measure) >= AREAS or (measure & AREAS and not obligation.per_unit):
         return None, "is in a different unit from the figure that it replaces"
-    return value, _doubt_about_steps(tokens[index:]) if is_rate else ""
+    return figures[index], _doubt_about_steps(tokens[index:]) if is_rate else ""
 
 
-def _stated_values(
-    tokens: Tokens, figures: list[int], obligation: Obligation, earlier: Collection[Decimal]
-) -> dict[Decimal, int]:
-    """Each value that may be the new one, with where it stands."""
-    roles: dict[str, dict[Decimal, int]] = defaultdict(dict)
-    for index in figures:
-        value, role = value_at(tokens, index, obligation.decimal_mark), _role(tokens, index)
-        roles[role or ("old" if value in earlier else "")][value] = index
-    outside = {v: index for v, index in roles[""].items() if "(" not in tokens[index].gap}
-    roles[""] = outside or roles[""]
-    # In "Tract 5 (25 acres) added", the figure has no role of its own, but is not the whole.
-    parts = any("change" in tags(tokens[index : index + 3]) for index in roles[""].values())
-    stated = roles["new"] or ({} if parts else roles[""])
-    fresh = {value: index for value, index in stated.items() if value not in earlier}
-    # To restate an earlier value is rare, so it is believed only where no other figure stands.
-    return fresh if len(stated) > 1 or roles[""].keys() - stated.keys() else stated
+def _may_be_the_change(tokens: Tokens) -> bool:
+    """True of "40 acres expired", where nothing gives a figure as the new one or the old."""
+    if sum(token.tag == "number" for token in tokens) > 1 or tags(tokens) & {"new", "kept", "old"}:
+        return False
+    unknown = (word for word in unfamiliar(tokens) if word.raw.endswith("ed"))
+    return bool(tags(tokens) & {"change", "difference"}) or any(unknown)
 
 
-def _figures(tokens: Tokens, is_rate: bool, replaced: Figure) -> list[int]:
-    """Where the numbers of the right kind stand: sums for a rate, measures for a quantity."""
+def _likeliest(
+    tokens: Tokens, figures: dict[int, Decimal], replaced: Figure, earlier: Collection[Decimal]
+) -> int | None:
+    if not 0 < len(figures) <= _MOST_FIGURES:
+        return None
+    chances = {
+        index: _IS_NEW.chance(figure_cues(tokens, figures, index, replaced, earlier))
+        for index in figures
+    }
+    best = max(chances, key=chances.__getitem__)
+    rival = max((chances[i] for i in figures if figures[i] != figures[best]), default=0)
+    return best if chances[best] >= max(_LIKELY, rival + _LEAD) else None
+
+
+def figure_cues(
+    tokens: Tokens,
+    figures: dict[int, Decimal],
+    index: int,
+    replaced: Figure,
+    earlier: Collection[Decimal],
+) -> Iterator[str]:
+    """The words around one figure, and how it stands to the other figures."""
+    marked = [
+        token.tagged("HERE" if place == index else "OLD" if figures[place] in earlier else "OTHER")
+        if place in figures
+        else token
+        for place, token in enumerate(tokens)
+    ]
+    words = without(marked, "currency", "article")
+    spelt = punctuated(words, (w.tag if w.tag.isupper() else spelling(w) for w in words))
+    yield from around("word", spelt, spelt.index("HERE"), _REACH)
+    shape = outline(punctuated(words, (word.tag for word in words)), *_IDLE)
+    yield from around("class", shape, shape.index("HERE"), _REACH)
+    yield from (run for run in runs("shape", shape, 3, 4) if "HERE" in run)
+    value, values = figures[index], set(figures.values())
+    others = values - {value, *earlier}
+    yield f"others {min(len(others), 2)}, old given {bool(values.intersection(earlier))}"
+    yield f"last {index == max(figures)} {bool(others)}, is old {value in earlier}"
+    yield f"is old {value in earlier}"
+    ratio = value / (replaced.value or 1)
+    yield f"size {sum(ratio >= Decimal(step) for step in ('0.1', '0.3', '0.6', '1', '2', '5'))}"
+    yield f"unit {sorted(measure_after(tokens, index) & AREAS - replaced.measure)}"
+    yield f"unit given {bool(measure_after(tokens, index))} {bool(replaced.measure)}"
+    if any(old + other == value for old in earlier for other in others):
+        yield "old plus another"
+    if any(old - other == value for old in earlier for other in others):
+        yield "old less another"
+    if any(old + value == other for old in earlier for other in others):
+        yield "the rise"
+    if any(one + other == value for one, other in combinations(others, 2)):
+        yield "sum of others"
+    if any(abs(one - other) == value for one, other in combinations(others, 2)):
+        yield "part of another"
+
+
+def _figures(
+    tokens: Tokens, is_rate: bool, replaced: Figure, mark: DecimalMark
+) -> Iterator[tuple[int, Decimal]]:
+    """The numbers of the right kind, by where they stand: sums for a rate, else measures."""
     numbers = [
         index
         for index, token in enumerate(tokens)
         if token.tag == "number" and at(tokens, index + 1).tag != "percent"
     ]
     sums = [index for index in numbers if is_money(tokens, index)]
-    if is_rate and sums:
-        rates = [i for i in sums if measure_after(tokens, i) and _role(tokens, i) in ("new", "")]
-        # A sum with no unit, after the new rate, is the total that it comes to.
-        return [index for index in sums if not (replaced.measure and rates and index > rates[-1])]
     plain = [i for i in numbers if not is_money(tokens, i) and not _is_label(tokens, i)]
-    if "net" in replaced.measure:
-        return [index for index in plain if "gross" not in measure_after(tokens, index)]
-    return plain
-
-
-def _may_be_a_total(tokens: Tokens, index: int, mark: DecimalMark, rate: Figure) -> bool:
-    lacks_its_unit = bool(rate.measure) and not measure_after(tokens, index)
-    return lacks_its_unit and value_at(tokens, index, mark) >= rate.value * _LARGEST_RISE
-
-
-def _stands_alone(tokens: Tokens, index: int) -> bool:
-    """Whether nothing in a figure's phrase could make it a change, as in "40 acres expired"."""
-    if any(t.tag == "number" and _role(tokens, i) == "old" for i, t in enumerate(tokens)):
-        return True
-    phrases = split(tokens, starts_phrase)
-    ends = accumulate(map(len, phrases))
-    phrase = next(phrase for phrase, end in zip(phrases, ends, strict=True) if end > index)
-    return "moves" not in tags(phrase) and not any(w.raw.islower() for w in unfamiliar(phrase))
+    for index in (sums or plain) if is_rate else plain:
+        value, measure = value_at(tokens, index, mark), measure_after(tokens, index)
+        is_a_total = replaced.measure and not measure and value >= replaced.value * _LARGEST_RISE
+        is_gross = "net" in replaced.measure and "gross" in measure and "net" not in measure
+        is_a_count = at(tokens, index + 1).tag == "unit" and "unit" not in replaced.measure
+        is_a_parcel = at(tokens, index - 1).text == "the" and at(tokens, index + 1).text in AREAS
+        if not (is_a_total if is_rate else is_gross or is_a_count or is_a_parcel):
+            yield index, value
 
 
 def _is_label(tokens: Tokens, index: int) -> bool:
@@ -118,48 +147,10 @@ def _is_label(tokens: Tokens, index: int) -> bool:
         return False
     is_year = len(token.text) == 4 and token.text.isdecimal() and token.text[:2] in ("19", "20")
     joined = (index and token.gap in _GLUE) or after.gap in _GLUE
-    cue = at(tokens, index - 2) if before.text == "of" else before
-    cued = (
-        cue.tag in (*_CUES, "kept")
-        or before.tag in AREAS
-        or "." in token.text
-        or measure_after(tokens, index)
+    named = (
+        before.tag == "unit" or before.text in ("#", "tr") or (index > 1 and before.raw.istitle())
     )
-    return bool(is_year or joined or not cued)
-
-
-def _role(tokens: Tokens, index: int) -> str:
-    """Whether the figure is the new value, the old, or the change; empty if nothing says."""
-    before, after = _cue(tokens, index, -1), _cue(tokens, index, 1)
-    if _is_a_difference(tokens, index):
-        return "change"
-    if after == "replaced_by" or (after == "kept" and before != "old"):
-        return _CUES_AFTER[after]
-    return _CUES.get(before) or ("new" if before == "kept" else _CUES_AFTER.get(after, ""))
-
-
-def _is_a_difference(tokens: Tokens, index: int) -> bool:
-    """True of "$ 2 more", "3 acres short" and "the 40 acre tract"."""
-    after = at(tokens, index + 1)
-    beyond_unit = at(without(tokens[index + 1 : index + 5], *UNITS, "plain", "article"), 0)
-    return (
-        (after.tag == "change" and not after.after_pause)
-        or (beyond_unit.tag == "difference" and not beyond_unit.after_pause)
-        or (at(tokens, index - 1).text == "the" and after.text in AREAS)
-    )
-
-
-def _cue(tokens: Tokens, index: int, step: int) -> str:
-    """The class of the nearest telling word on one side, within the figure's own phrase."""
-    for near in range(index + step, index + step * (_REACH + 1), step):
-        token, left = at(tokens, near), min(near, near - step)
-        right = at(tokens, left + 1)
-        cut = starts_phrase(at(tokens, left), right) and right.gap.strip() not in (":", "-")
-        if cut or token.tag in ("number", "edge") or token.text == "and":
-            break
-        if token.tag in _CUES or token.tag == "kept":
-            return token.tag
-    return ""
+    return bool(is_year or joined or (named and not token.after_pause and "." not in token.text))
 
 
 def _doubt_about_steps(after_value: Tokens) -> str:

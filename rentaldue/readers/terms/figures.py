@@ -22,7 +22,7 @@ _MULTIPLES = {"k": 1000, "thousand": 1000, "million": 1_000_000}
 def read_words(text: str, lexicon: Lexicon, order: DayOrder | None = None) -> list[Token]:
     """Tagged tokens, with spelt numbers as digits and citations ("sec. 3(c)") left out."""
     tokens = _without_citations(tokenise(text, order, amounts=True))
-    return lexicon.tag(list(_spelt_as_digits(list(tokens))))
+    return lexicon.tag(list(_with_cents(list(_spelt_as_digits(list(tokens))))))
 
 
 @lru_cache(maxsize=4096)
@@ -87,6 +87,21 @@ def _spelt_as_digits(tokens: Tokens) -> Iterator[Token]:
         digits, index = f"{whole}{fraction}", end + 3 * bool(fraction)
         index += at(tokens, index).text == digits  # "thirty (30)"
         yield token._replace(text=digits, tag="number")
+
+
+def _with_cents(tokens: Tokens) -> Iterator[Token]:
+    """Make one figure of "12 dollars and 50 cents"."""
+    index = 0
+    while index < len(tokens):
+        match [token.text for token in tokens[index : index + 5]]:
+            case [whole, "dollars" | "pounds", "and", cents, "cents" | "pence"] if (
+                whole + cents
+            ).isdecimal():
+                yield from (tokens[index]._replace(text=f"{whole}.{cents:0>2}"), tokens[index + 1])
+                index += 5
+            case _:
+                yield tokens[index]
+                index += 1
 
 
 def _fraction(words: list[str]) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Container, Iterator
 from functools import cached_property, lru_cache
 from string import ascii_lowercase
 
-from rentaldue.readers.wording.tables import phrases
+from rentaldue.readers.wording.tables import entries, phrases
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, joined
 
 _SUFFIXES = ("able", "ment", "ing", "ion", "ed", "ly")
 _VOWELS = "aeiou"
 _RESPELT_LENGTHS = range(5, 16)
 _SHORTEST_STEM = 3
+_UNINFLECTED = entries("common.stems", "uninflected")
 _LOST_ITS_E = re.compile(r"[^aeiou][aeiou][^aeiouwxy]")
 
 
@@ -117,7 +118,7 @@ def in_full(word: str) -> str:
 def stem(word: str) -> str:
     """Release, releases, released and releasing come out alike. The result need not be a word."""
     word = in_full(word)
-    if len(word) <= _SHORTEST_STEM or not word.isalpha():
+    if len(word) <= _SHORTEST_STEM or not word.isalpha() or word in _UNINFLECTED:
         return word
     if word.endswith(("ies", "ied")):
         word = word[:-3] + "y"

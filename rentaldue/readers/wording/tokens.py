@@ -25,6 +25,10 @@ _MAY_HOLD_A_DATE = re.compile(
 )
 _ENDS_A_CODE = re.compile(r"[A-Za-z]-\d\d? ")
 """The 4 of "LEASE-4 Dec 2026" is no day."""
+_MONTHS = re.compile(r"[A-Za-z]{3}\d\d-[A-Za-z]{3}\d\d")
+"""Nor is the 26 of "APR26-APR27"."""
+_CONTRACTED = re.compile(r"(?:(?<=^we)|(?<=^they)|(?<=^he)|(?<=^she)|(?<=^it))'\w+")
+"""Without its ending "we'll" is not "well", nor "we're" "were"."""
 _PAUSE = re.compile(r"[,;:()\[\]!|—]|\s-|-\s")
 _STOP = re.compile(r"[;!|]|\.\W*\s")
 _LEADS_ON = entries("common.abbreviation", "leads_on")
@@ -61,7 +65,9 @@ def tokenise(text: str, order: DayOrder | None = None, *, amounts: bool = False)
     tokens: list[Token] = []
     done = 0
     for mention in find_dates(text) if _MAY_HOLD_A_DATE.search(text) else ():
-        if _ENDS_A_CODE.match(text, max(mention.start - 2, 0)):
+        if _ENDS_A_CODE.match(text, max(mention.start - 2, 0)) or _MONTHS.search(
+            text, max(mention.start - 3, 0), mention.end
+        ):
             continue
         *pieces, gap = pattern.split(text[done : mention.start])
         raw, done = text[mention.start : mention.end], mention.end
@@ -77,7 +83,8 @@ def _token(gap: str, raw: str) -> Token:
         return Token(raw, "number", gap, raw)
     if raw[-1] == ".":  # the "No." of "No. 1 well" denies nothing
         return Token("#", UNKNOWN, gap, raw)
-    letters = unicodedata.normalize("NFKD", raw.casefold().replace("'", ""))
+    word = _CONTRACTED.sub("", raw.casefold())
+    letters = unicodedata.normalize("NFKD", word.replace("'", ""))
     text = "".join(char for char in letters if not unicodedata.combining(char))
     return Token(text.replace(" ", "") or raw, UNKNOWN, gap, raw)
 
@@ -127,7 +134,7 @@ def starts_sentence(previous: Token, token: Token) -> bool:
     if previous.tag in ("number", "date"):
         return True
     if len(previous.text) == 1:
-        return previous.gap == "-" or (previous.gap == " " and previous.raw.islower())
+        return previous.gap in ("-", "") or (previous.gap == " " and previous.raw.islower())
     if previous.text in _LEADS_ON:
         return False
     if previous.text in _MAY_END:

@@ -1,0 +1,1 @@
+"""The labelled phrases, and the fitting of the readers' weights to them."""
