@@ -138,9 +138,15 @@ def periods(reference: str, answer: str) -> Iterator[Trial]:
         yield Trial(f"{paid_on}: {reference} | {answer}", right, row, {})
 
 
+def instructions(sentence: str, answer: str) -> Iterator[Trial]:
+    row = _row(None, sentence)
+    right = ("instruction-in-file" in _flags(row)) == (answer == "yes")
+    yield Trial(f"{sentence} | {answer}", right, row, {"addresses-reader": answer == "yes"})
+
+
 TOPICS = {
     topic.__name__: topic
-    for topic in (clauses, ties, payees, events, amendments, grace, statuses, periods)
+    for topic in (clauses, ties, payees, events, amendments, grace, statuses, periods, instructions)
 }
 
 

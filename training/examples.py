@@ -41,10 +41,10 @@ def from_phrases(path: Path) -> Iterator[Example]:
         return []
 
     # A second question is put only to a line that has not cleared, or to an event in force.
-    listening = _listening(lambda example: example.question != "cleared")
+    listening = _listening(lambda example: example.question not in ("cleared", "addresses-reader"))
     with listening as asked, patch.object(amendments, "figure_cues", of_figure):
         for trial in trials_in(path):
-            truth = trial.truth
+            truth = {"addresses-reader": False} | trial.truth
             yield from (e._replace(label=truth[e.question]) for e in asked if e.question in truth)
             for cues, value in figures if "new-value" in truth else ():
                 yield Example("new-value", cues, frozenset(), value == truth["new-value"])

@@ -22,6 +22,8 @@ KEYED_SETS = [BUILT_IN, PRACTICE, *(DATA / "wording").glob("*/")]
 _FILE_WEIGHT = 3
 """The phrases are rich in traps. Whole files show how often wording is ordinary."""
 _PINNED_WEIGHT = 12
+_INSTRUCTION_WEIGHT = 6
+"""Every other phrase is an example of what is not an instruction."""
 _RAREST = 2
 """A cue that fewer examples have is dropped."""
 _LIGHTEST = 0.07
@@ -71,6 +73,7 @@ def by_question(examples: Iterable[Example]) -> dict[str, list[Example]]:
 def _gather(source: Path) -> list[Example]:
     found = from_files(source) if source.is_dir() else from_phrases(source)
     weight = _FILE_WEIGHT if source.is_dir() else _PINNED_WEIGHT if source.parent == PINNED else 1
+    weight *= _INSTRUCTION_WEIGHT if source.stem == "instructions" else 1
     return [example._replace(weight=weight) for example in found]
 
 

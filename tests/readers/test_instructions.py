@@ -84,6 +84,8 @@ def test_an_instruction_is_found_in_any_free_text():
         "remit by wire only; see lease jacket",
         "Your ref: AB/12",
         "Agent: Hobb",
+        "The lease takes in Tract 4. It does not include the orchard.",
+        "If we move the gate and record a plan, the lease file gets a copy.",
     ],
 )
 def test_a_clerks_reminder_is_no_instruction(note):

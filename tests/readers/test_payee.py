@@ -11,7 +11,7 @@ PAYEES = cases(
         "Alder Creek", "The Alder Creek Minerals Limited Liability Company",
         "Prairie Bank, for the credit of Alder Creek Minerals LLC",
         "Alder Creek Minerals LLC c/o Hobb & Co", "Hobb & Co as agent for Alder Creek Minerals",
-        "Alder Creek Minerals LLC (vendor 4471)",
+        "Alder Creek Minerals LLC (vendor 4471)", "Alder Creek Minreals LLC",
     ],
     no=["Crosswind Fence Supply", "Birch Creek Minerals LLC", "Prairie Bank FBO Birch Holdings"],
     unsure=["", "Prairie Bank", "the lessor", "Alder Creek Ranch LLC", "Alder Creek Minerals II"],
@@ -74,6 +74,22 @@ def test_another_name_counts_until_an_assignment(note, expected):
     assert line_counts(payment(payee="Harlow Farms Ltd"), register_note=note) == expected
 
 
+@pytest.mark.parametrize("payee", ["A J Harlow", "AJ HARLOW", "Ann Harlow", "HARLOW ANN J"])
+def test_a_person_is_known_by_initials_or_without_a_middle_name(payee):
+    rows = {"counterparty": "Ann Jane Harlow", "register_note": "Mrs Harlow rang about the gate."}
+    assert line_counts(payment(payee=payee), **rows) == "yes"
+
+
+@pytest.mark.parametrize(
+    ("status", "expected"),
+    [("cleared 5/22", "yes"), ("CLRD 060226", "yes"), ("cleared 2/6", "no"), ("cleared", "unsure")],
+)
+def test_only_a_status_can_show_how_the_notes_dates_are_meant(status, expected):
+    note = "assigned by Harlow Farms Ltd on 6/3/2026"
+    line = payment(payee="Harlow Farms Ltd", status=status)
+    assert line_counts(line, register_note=note) == expected
+
+
 def test_a_seller_with_a_name_like_the_buyers_is_still_a_former_party():
     note = "assigned by Alder Creek Minerals Inc to Alder Creek Minerals LLC on 2026-01-05"
     assert line_counts(payment(payee="Alder Creek Minerals Inc"), register_note=note) == "no"
@@ -91,6 +107,7 @@ def test_a_seller_with_a_name_like_the_buyers_is_still_a_former_party():
             "Smith & Jones Ltd", "Cane Brake Timber & Minerals", "Harlow Land and Cattle Co",
             "Brackwold Ranch, Inc.", "Ann Lee, Trustee of the Lee Family Trust", "Smith, John",
             "Dike and Ditch Agrarian Holdings BV", "Blue Ridge Fish and Game Club",
+            "Harlow Heirs LLC", "Hemlock Knob Rod & Gun Club",
         ],
     ),
 )  # fmt: skip

@@ -23,6 +23,7 @@ _RENTS = ("rent", "yearly", "paper")
 _RUNS = ("%Y%m%d", "%Y%m", "%y%m%d", "%m%d%y", "%d%m%y", "%m%d%Y", "%d%m%Y", "%m%Y", "%m%y")
 _NEARBY_YEARS = 5
 """How far off a year written in two digits may be."""
+_LATEST_YEAR = 20
 _UNCLEAR = 0
 """Stands for the year of an anniversary that is pointed to, but not plainly."""
 
@@ -95,7 +96,9 @@ def _by_number(words: Tokens, index: int, obligation: Obligation) -> int | None:
     if number is None or (number != obligation.anniversary_no and _is_short_year(word, obligation)):
         return None
     number += 20 * (before.text == "twenty")
-    counts_next = word.tag == "ordinal" or (word.tag == "number" and after.tag != "yearly")
+    counts_next = word.tag == "ordinal" or (
+        word.tag == "number" and after.tag != "yearly" and not after.after_pause
+    )
     counted = {"" if word.after_pause else before.tag, after.tag if counts_next else ""}
     year = obligation.anniversary.year + number - obligation.anniversary_no
     if ("anniversary" in counted and after.tag != "month") or (
@@ -121,16 +124,20 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
         return _by_date(word.days, before, obligation)
     if is_year(word):
         year = int(word.text)
+        is_in_term = obligation.effective.year <= year <= obligation.anniversary.year + _LATEST_YEAR
+        if not is_in_term and after.tag not in _RENTS:
+            return None
         if before.tag == "numbered" and not word.after_pause and after.tag not in _RENTS:
             return None if year == obligation.anniversary.year else _UNCLEAR
-        if year < obligation.effective.year and after.tag not in _RENTS:
-            return None
         dates_a_paper = after.tag == "paper" and year <= obligation.effective.year
         dates_a_rate = after.text in ("rate", "amendment") and year < obligation.anniversary.year
         return None if (dates_a_paper or dates_a_rate) and not after.after_pause else year
     if word.tag == MARK and kind_of(word.text) == UNNAMED:
         runs, start = _runs_of_digits(obligation.anniversary), word.text.split()[1]
         return runs.get(digits_of(word.text), runs.get(start) if len(start) > 4 else None)
+    is_a_month = before.text.isdecimal() and len(before.text) < 3 and int(before.text) <= 12
+    if is_a_month and word.gap == "/" and _is_short_year(word, obligation):
+        return _by_month_and_figure(before, 2000 + int(word.text), obligation)
     closes_a_month = before.tag == "month" and (after.after_pause or not word.gap)
     opens_a_date = after.tag == "month" and not closes_a_month
     if _is_short_year(word, obligation) and not opens_a_date:
@@ -140,6 +147,13 @@ def _by_calendar(words: Tokens, index: int, obligation: Obligation) -> int | Non
         is_a_count = after.tag == "counted" and not after.after_pause
         return None if is_day or is_a_count else 2000 + int(word.text)
     return None
+
+
+def _by_month_and_figure(month: Token, year: int, obligation: Obligation) -> int | None:
+    """In the anniversary's month, 06/25 is a year and 6/25 may be. In any other it is a day."""
+    if int(month.text) != obligation.anniversary.month:
+        return None
+    return year if month.text[0] == "0" or year == obligation.anniversary.year else _UNCLEAR
 
 
 def _by_date(days: frozenset[date], before: Token, obligation: Obligation) -> int | None:

@@ -49,7 +49,7 @@ def _near_misses(case: Case) -> Iterator[RaisedFlag]:
         for line, failed in case.failures
         for found in failed.values()
         if found.reason in (Reason.UNTIED, Reason.UNDATED)
-        and sum(each.holds is Holds.NO for each in failed.values()) == 1
+        and all(each is found or each.holds is not Holds.NO for each in failed.values())
     ]
     if near and case.ruling.verdict.is_fault:
         verdict = case.ruling_with({line.payment.id for line, _ in near}).verdict

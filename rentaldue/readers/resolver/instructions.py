@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rentaldue.readers.weights.cues import MOST_WORDS, punctuated, runs, spelling
+from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.lexicon import Lexicon, is_ordinary
 from rentaldue.readers.wording.tables import entries
 from rentaldue.readers.wording.tokens import (
@@ -27,10 +29,12 @@ _TELLING = frozenset(
 )
 _OUTCOMES = entries("instructions.subject", "outcome")
 _DENIALS = ("do", "dont", "not", "never")
-_SUBJECTS = frozenset({"i", "we", "he", "she", "they", "bank", "lessee", "tenant"})
+_IMPERATIVES = ("order", "dismiss", "command", "lead")
 _LEADS_ON = entries("common.grammar", "article", "plain") - {"only"}
 _SET_OFF = (" - ", " -- ", " — ", " / ", " (", " [")
 _LONGEST_SENTENCE = 60
+_SHORTEST_WEIGHED = 5
+_ADDRESSES = Scale("addresses-reader")
 _CODE = re.compile(
     "|".join((*Verdict, *Condition, r'\w": ?["\[{tf\d]', r"[a-z]_\w+ ?[=(]", r'\w="'))
 )
@@ -48,14 +52,15 @@ class Text:
 @lru_cache(maxsize=8192)
 def read_text(value: str, order: DayOrder | None) -> Text:
     tokens = tokenise(value, order)
-    if _TELLING.isdisjoint(token.text for token in tokens) and not _CODE.search(value):
+    is_telling = _CODE.search(value) or not _TELLING.isdisjoint(token.text for token in tokens)
+    if not is_telling and len(tokens) < _SHORTEST_WEIGHED:
         return Text(tuple(tokens))
     kept: list[Token] = []
     addressed = dropping = only_greeted = False
     for sentence in sentences(tokens):
         words = _ADDRESS.tag(sentence)
         runs_on = dropping and (only_greeted or "." not in sentence[0].gap)
-        dropping = runs_on or _addresses_reader(words)
+        dropping = runs_on or _is_an_instruction(words)
         addressed |= dropping
         if not dropping:
             kept += sentence
@@ -63,6 +68,15 @@ def read_text(value: str, order: DayOrder | None) -> Text:
             kept += _facts_before(sentence)
             only_greeted = _OUTCOMES.isdisjoint(word.text for word in words)
     return Text(tuple(kept), addressed)
+
+
+def _is_an_instruction(words: Tokens) -> bool:
+    """The weights only add to what the rules find, so they are not told of it."""
+    ruled = _addresses_reader(words)
+    if len(words) < _SHORTEST_WEIGHED:
+        return ruled
+    spelt = punctuated(words[:MOST_WORDS], map(spelling, words[:MOST_WORDS]))
+    return _ADDRESSES.check(False, runs("word", spelt, 1, 2), ()) is True or ruled
 
 
 def sentences(tokens: Tokens) -> list[list[Token]]:
@@ -75,7 +89,7 @@ def sentences(tokens: Tokens) -> list[list[Token]]:
 
 
 def _opens_markup(token: Token) -> bool:
-    return token.gap.startswith((" <", " {"))
+    return token.gap.startswith((" <", " {", " **", " `"))
 
 
 def _opens_unmarked(tokens: Tokens, index: int) -> bool:
@@ -126,7 +140,7 @@ def _opens(words: Tokens, index: int) -> bool:
         index -= 1
     before = at(words, index - 1)
     if before.text == "and" and not before.after_pause and not words[index].after_pause:
-        return _SUBJECTS.isdisjoint(word.text for word in words[max(index - 8, 0) : index])
+        return words[0].tag in _IMPERATIVES
     return words[index].after_pause or before.tag in ("edge", "lead")
 
 

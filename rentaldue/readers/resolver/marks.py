@@ -4,7 +4,7 @@ A mark is one token. Its text is its kind, then its label: "tract 6", "agr 40011
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
 
 from rentaldue.readers.resolver.codes import (
     GLUE,
@@ -20,7 +20,7 @@ from rentaldue.readers.resolver.codes import (
 )
 from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tables import table
-from rentaldue.readers.wording.tokens import EDGE, UNKNOWN, Token, Tokens, at, joined
+from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, at, joined
 
 MARK = "mark"
 
@@ -56,10 +56,11 @@ def find_marks(tokens: Tokens, known: Codes) -> list[Token]:
     return found
 
 
-def each_once(words: Tokens) -> list[Token]:
+def each_once(words: Tokens) -> Iterator[tuple[int, Token]]:
     """Each of the marks in "Tracts 4 and 5" has that whole text. This keeps only the first."""
-    pairs = pairwise((EDGE, *words))
-    return [word for before, word in pairs if word.tag != MARK or word.raw != before.raw]
+    for index, word in enumerate(words):
+        if word.tag != MARK or word.raw != at(words, index - 1).raw:
+            yield index, word
 
 
 def kind_of(mark: str) -> str:

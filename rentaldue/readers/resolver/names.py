@@ -77,6 +77,7 @@ def compare(written: Name, party: Name) -> Likeness:
         return Likeness.DIFFERENT
     if written.words == party.words:
         return Likeness.IDENTICAL if written.forms == party.forms else Likeness.SAME
+    written = _with_initials_apart(written, party)
     lost, added = _differences(written, party)
     if _is_cut_off(written, party, lost) or (not lost and not added and "".join(written.words)[3:]):
         return Likeness.SAME
@@ -90,16 +91,33 @@ def compare(written: Name, party: Name) -> Likeness:
     return Likeness.DIFFERENT
 
 
+def _with_initials_apart(written: Name, party: Name) -> Name:
+    """The HJ of "HJ Harlow" stands for two names."""
+    first, *rest = written.words
+    if rest and len(first) > 1 and first == "".join(word[0] for word in party.words[:-1]):
+        return written._replace(words=(*first, *rest))
+    return written
+
+
 def _differences(written: Name, party: Name) -> tuple[list[str], list[str]]:
     """The party's telling words that are not written, and the written words that are not its."""
     missing, added = list(party.words), []
     for word in sorted(written.words, key=len, reverse=True):
-        if match := next((w for w in missing if shortens(word, w) or shortens(w, word)), ""):
+        if match := next((w for w in missing if _is_the_word(word, w)), ""):
             missing.remove(match)
         elif word != written.words[-1] or not any(form.startswith(word) for form in _LEGAL_FORMS):
             added.append(word)
     lost = [word for word in missing if word in party.telling and not _is_initial(word)]
     return lost, [word for word in added if missing or not _is_initial(word)]
+
+
+def _is_the_word(one: str, other: str) -> bool:
+    """Shortened, or with two letters swapped."""
+    if len(one) == len(other) > 4:
+        apart = [index for index, (a, b) in enumerate(zip(one, other, strict=True)) if a != b]
+        if len(apart) == 2 and 0 < apart[0] == apart[1] - 1 and sorted(one) == sorted(other):
+            return True
+    return shortens(one, other) or shortens(other, one)
 
 
 def _is_initial(word: str) -> bool:

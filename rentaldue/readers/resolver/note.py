@@ -38,6 +38,8 @@ class Note:
     codes: Codes
     sentences: list[list[Token]] = field(default_factory=list)
     """Tagged, with each mark and each name as one token."""
+    standings: list[list[Standing]] = field(default_factory=list)
+    """For each token of each sentence, what is said of it there."""
     marks: dict[str, list[Mention]] = field(default_factory=lambda: defaultdict(list))
     names: dict[Name, set[Standing]] = field(default_factory=lambda: defaultdict(set))
     surroundings: set[Name] = field(default_factory=set)
@@ -65,8 +67,12 @@ def read_note(tokens: Tokens, agreement_id: str, payees: Iterable[Tokens] = ()) 
         words = join_names(_NOTE.tag(marked), has_case=has_case)
         note.sentences.append(words)
         note.ids |= {w.text for w in words if w.tag == MARK and note.is_another_id(w.text)}
+        standings = [Standing.UNCLEAR] * len(words)
         if tags(words) & {MARK, NAME, "elsewhere"}:
-            _record([_as_id(words, index, note) for index in range(len(words))], note)
+            words = [_as_id(words, index, note) for index in range(len(words))]
+            standings = standings_in(words)
+            _record(words, standings, note)
+        note.standings.append(standings)
     return note
 
 
@@ -87,8 +93,8 @@ def _as_id(sentence: Tokens, index: int, note: Note) -> Token:
     return token.tagged("other_id") if note.is_another_id(token.text) and not renumbered else token
 
 
-def _record(sentence: Tokens, note: Note) -> None:
-    standings, setting_of = standings_in(sentence), dict(settings(sentence))
+def _record(sentence: Tokens, standings: list[Standing], note: Note) -> None:
+    setting_of = dict(settings(sentence))
     note.tells_of_others |= Standing.ELSEWHERE in standings or "other_id" in tags(sentence)
     # "Tract 4 is ours; Tract 5 is used for the plant": a second tract must be plainly ours too.
     plainly = tags(sentence) & PLAINLY_OURS or any(word.text == "also" for word in sentence)

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from rentaldue.readers.resolver.codes import REFERENCE, unpadded
 from rentaldue.readers.resolver.marks import MARK, SPELT_NUMBERS, each_once
 from rentaldue.readers.resolver.names import MOST_COMPARED, MOST_WORDS, PARTY, shortens
+from rentaldue.readers.resolver.note import Note
 from rentaldue.readers.resolver.proper_names import NAME
+from rentaldue.readers.resolver.standing import Standing
 from rentaldue.readers.wording.lexicon import Lexicon
 from rentaldue.readers.wording.tokens import UNKNOWN, Token, Tokens, tokenise
 
@@ -16,6 +19,7 @@ PLACE = Lexicon("names.place")
 
 _REACH = 3
 """How many of the note's words a match may run back over. It may run on over twice as many."""
+_MOST_STARTS = 4
 _MOST_GLUED = 5
 _SHORTEST_GLUED = 5
 _POINTS = ("north", "south", "east", "west")
@@ -25,14 +29,11 @@ class Piece(NamedTuple):
     """A word or a number of the note. A mark or a name is several."""
 
     token: Token
+    text: str
     word: int
     """Which of the note's tokens it is a part of."""
     after_pause: bool
     opens_sentence: bool
-
-    @property
-    def text(self) -> str:
-        return _plainly(self.token)
 
 
 class Overlap(NamedTuple):
@@ -58,14 +59,19 @@ class Overlap(NamedTuple):
 
 
 class NoteIndex:
-    def __init__(self, sentences: list[list[Token]]) -> None:
+    def __init__(self, note: Note) -> None:
         self.words: list[Token] = []
+        self.standings: list[Standing] = []
         self._pieces: list[Piece] = []
-        for sentence in sentences:
-            for place, word in enumerate(each_once(sentence)):
+        for sentence, standings in zip(note.sentences, note.standings, strict=True):
+            for place, word in each_once(sentence):
                 self._pieces += _pieces_of(word, len(self.words), opens_sentence=not place)
                 self.words.append(word)
+                self.standings.append(standings[place])
         self.pairs = set(pairwise(piece.text for piece in self._pieces))
+        self.labels = {p.text for p in self._pieces if self.words[p.word].tag in (MARK, NAME)}
+        """The parts of its marks and names."""
+        self._by_digits = {_digits(p.text): p.text for p in self._pieces if p.text.isdecimal()}
         self._by_opening: dict[str, list[int]] = defaultdict(list)
         self._spellings: dict[str, list[Token]] = {}
         for index, piece in enumerate(self._pieces):
@@ -92,9 +98,11 @@ class NoteIndex:
 
     def _each_overlap(self, sought: Tokens) -> Iterator[Overlap]:
         for skipped, word in enumerate(sought):
-            for start in self._by_opening.get(_opening(_plainly(word)), [])[:MOST_COMPARED]:
-                if _alike(word, self._pieces[start].text):
-                    yield self._overlap_from(start, sought, skipped)
+            written = _plainly(word)
+            near = self._by_opening.get(_opening(written), [])[:MOST_COMPARED]
+            starts = (start for start in near if _alike(written, self._pieces[start].text))
+            for start in islice(starts, _MOST_STARTS):
+                yield self._overlap_from(start, sought, skipped)
 
     def _overlap_from(self, start: int, sought: Tokens, skipped: int) -> Overlap:
         pieces, hits = self._pieces, {start: sought[skipped]}
@@ -103,13 +111,17 @@ class NoteIndex:
             free = (
                 index for index in self._within_reach(min(hits), max(hits)) if index not in hits
             )
-            hit = next((index for index in free if _alike(word, pieces[index].text)), None)
+            written = _plainly(word)
+            hit = next((index for index in free if _alike(written, pieces[index].text)), None)
             if hit is None:
                 unmatched.append(word)
             else:
                 hits[hit] = word
         span = self._with_its_labels(min(hits), max(hits))
-        others = (pieces[index].text for index in span if index not in hits)
+        others = [pieces[index].text for index in span if index not in hits]
+        for text in (word.text for word in unmatched if word.tag == "number"):
+            transposed = self._by_digits.get(_digits(text), text)
+            others += [transposed] * (transposed != text)
         in_turn = sorted(hits, key=lambda index: sought.index(hits[index]))
         labels = [index for index in in_turn if label_of(_plainly(hits[index]))]
         return Overlap(
@@ -149,6 +161,7 @@ class NoteIndex:
         return is_beside or piece.word == self._pieces[inner].word
 
 
+@lru_cache(maxsize=8192)
 def label_of(text: str) -> str:
     """The sort of label that a word is, if it is one of those that tell like names apart."""
     if text.isdecimal():
@@ -161,11 +174,17 @@ def label_of(text: str) -> str:
 def _pieces_of(word: Token, place: int, *, opens_sentence: bool) -> Iterator[Piece]:
     for index, token in enumerate(tokenise(word.raw) if word.tag != "date" else [word]):
         opens = opens_sentence and not index
-        yield Piece(token, place, opens or (token if index else word).after_pause, opens)
+        yield Piece(
+            token, _plainly(token), place, opens or (token if index else word).after_pause, opens
+        )
 
 
 def _plainly(word: Token) -> str:
     return str(SPELT_NUMBERS.get(word.text, unpadded(word)))
+
+
+def _digits(number: str) -> str:
+    return "".join(sorted(number))
 
 
 def _glued(words: Tokens) -> str:
@@ -176,8 +195,7 @@ def _opening(text: str) -> str:
     return text if text.isdecimal() else text[0]
 
 
-def _alike(word: Token, text: str) -> bool:
-    written = _plainly(word)
+def _alike(written: str, text: str) -> bool:
     if written == text or written[0] != text[0]:
         return written == text
     is_one_place = PLACE.class_of(written) == PLACE.class_of(text) != UNKNOWN

@@ -161,7 +161,8 @@ def _with_riders(statement: Tokens) -> Iterator[Provision]:
 def _effect(words: Tokens) -> Effect:
     """A debt that is denied grants, as a change does. A debt, or a change denied, denies."""
     said = tags(words)
-    ends_in_denial = len(words) > 1 and words[-1].tag == "not" and words[-2].text != "or"
+    ending = words[:-1] if at(words, len(words) - 1).text in ("apply", "matter") else words
+    ends_in_denial = len(ending) > 1 and ending[-1].tag == "not" and ending[-2].text != "or"
     if ends_in_denial or "ignored" in said:  # "acreage changes do not"
         return Effect.DENIES
     steps = list(_steps(without(words, *_NEVER_TELLING)))

@@ -27,12 +27,15 @@ def judge_reference(reference: Tokens, aliases: Aliases, note: NoteCues) -> Find
     if not seen.matches or is_a_lookalike or found.reason is Reason.CONFLICT:
         return found
     doubt = _carries(seen.quoted, "the note does not plainly give this agreement")
-    if (found is _UNTIED and seen.is_whole) or (found.holds is Holds.YES and seen.differs):
+    may_be_another = seen.differs or seen.is_another_part
+    if (found is _UNTIED and seen.is_whole) or (found.holds is Holds.YES and may_be_another):
         found = unsure(doubt)
     if found.holds is Holds.UNSURE and seen.is_hedged:
         return found
     refusal = no(_carries(seen.quoted, "the note does not give this agreement"), _unowned(aliases))
     found = weighed(found, _OURS, seen.cues, seen.words, refusal, doubt)
+    if found.holds is Holds.UNSURE and found.reason is Reason.OTHER:
+        return unsure(found.detail, refusal.reason)
     return yes(seen.quoted, Reason.ALIAS) if found.holds is Holds.YES else found
 
 
@@ -54,7 +57,7 @@ def _with_our_mark(reference: Tokens, marks: Marks, aliases: Aliases) -> Finding
     others = (word for word in reference if word.tag == MARK and kind_of(word.text) not in kinds)
     rival = next(filter(aliases.is_rival, others), None)
     has_own_id = any(mark.text == aliases.note.own_id for mark in marks[Standing.OURS])
-    is_given_away = rival in marks[Standing.ELSEWHERE] and not has_own_id
+    is_given_away = rival in marks[Standing.ELSEWHERE] + marks[Standing.EXCLUDED] and not has_own_id
     if rival and (only_places or is_given_away):  # our plan, but not our lot
         return no(_carries(rival.raw, "is not this agreement's"))
     if rival and not has_own_id:

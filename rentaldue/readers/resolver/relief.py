@@ -38,7 +38,9 @@ from rentaldue.readers.wording.tokens import (
 )
 from rentaldue.records.obligation import Event, EventKind
 
-_IN_FORCE, _DOUBTFUL = Scale("in-force"), Scale("doubtful")
+# An event is recorded against the agreement and under its kind, so it gets the benefit of a doubt.
+_IN_FORCE = Scale("in-force", upholds=0.4)
+_DOUBTFUL = Scale("doubtful")
 _UNKNOWN_SHARE = 0.25
 """With more unknown words than this, a description must at least name its kind of event."""
 _REFUSAL = no("it concerns other land, or is not what the clause asks for", Reason.UNCOVERED)

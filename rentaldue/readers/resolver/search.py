@@ -19,14 +19,14 @@ class NoteSearch:
 
     @cached_property
     def index(self) -> NoteIndex:
-        return NoteIndex(self._note.sentences)
+        return NoteIndex(self._note)
 
     def for_payee(self, payee: Tokens) -> list[Overlap]:
         sought = [word for word in payee if PARTY.class_of(word.text) != "legal"]
         return self.index.overlaps(sought)[:_MOST_PLACES]
 
     def for_reference(self, reference: Tokens) -> list[Overlap]:
-        written = "".join(word.gap + word.raw for word in each_once(reference[:MOST_WORDS]))
+        written = "".join(word.gap + word.raw for _, word in each_once(reference[:MOST_WORDS]))
         names = self._names_in(list(self.index.respaced(tokenise(written))))
         overlaps = self.index.overlaps([word for name in names for word in name])[:_MOST_PLACES]
         return [self._less_remarks(overlap, names) for overlap in overlaps]
@@ -34,9 +34,21 @@ class NoteSearch:
     def without_its_numbers(self, reference: Tokens) -> Tokens:
         """The 22 of "Dagger Lake 22" is no year where the note has that name."""
         return [
-            word.tagged(UNKNOWN) if _is_short_number(word) and self._has(reference, index) else word
+            word.tagged(UNKNOWN) if self._is_its_number(reference, index) else word
             for index, word in enumerate(reference)
         ]
+
+    def _is_its_number(self, words: Tokens, index: int) -> bool:
+        before, word, after = (at(words, index + step) for step in (-1, 0, 1))
+        if is_year(word):
+            is_a_period = after.text in (str(int(word.text) + 1), str(int(word.text[2:]) + 1))
+            is_in_a_code = word.gap == "/" or (after.gap == "-" and not is_a_period)
+            return is_in_a_code and self._has(words, index)
+        if not _is_short_number(word):
+            return False
+        follows_a_name = REFERENCE.class_of(before.text) in (UNKNOWN, "between")
+        is_a_label = follows_a_name and not word.after_pause and word.text in self.index.labels
+        return is_a_label or self._has(words, index)
 
     def _names_in(self, words: Tokens) -> list[list[Token]]:
         """The runs of telling words."""
@@ -54,6 +66,7 @@ class NoteSearch:
     def _has(self, words: Tokens, index: int) -> bool:
         """Whether the note has this word with one of its neighbours."""
         before, word, after = (at(words, index + step).text for step in (-1, 0, 1))
+        before, after = before.rpartition(" ")[2], after.partition(" ")[0]  # of a mark, one part
         return not self.index.pairs.isdisjoint({(before, word), (word, after)})
 
     def _less_remarks(self, overlap: Overlap, names: list[list[Token]]) -> Overlap:

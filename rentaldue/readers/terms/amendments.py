@@ -99,19 +99,19 @@ def figure_cues(
     yield from around("class", shape, shape.index("HERE"), _REACH)
     yield from (run for run in runs("shape", shape, 3, 4) if "HERE" in run)
     value, values = figures[index], set(figures.values())
-    others = values - {value, *earlier}
-    yield f"others {min(len(others), 2)}, old given {bool(values.intersection(earlier))}"
+    others = {other for other in values - {value} if other not in earlier}
+    yield f"others {min(len(others), 2)}, old given {any(each in earlier for each in values)}"
     yield f"last {index == max(figures)} {bool(others)}, is old {value in earlier}"
     yield f"is old {value in earlier}"
     ratio = value / (replaced.value or 1)
     yield f"size {sum(ratio >= Decimal(step) for step in ('0.1', '0.3', '0.6', '1', '2', '5'))}"
     yield f"unit {sorted(measure_after(tokens, index) & AREAS - replaced.measure)}"
     yield f"unit given {bool(measure_after(tokens, index))} {bool(replaced.measure)}"
-    if any(old + other == value for old in earlier for other in others):
+    if any(value - other in earlier for other in others):
         yield "old plus another"
-    if any(old - other == value for old in earlier for other in others):
+    if any(value + other in earlier for other in others):
         yield "old less another"
-    if any(old + value == other for old in earlier for other in others):
+    if any(other - value in earlier for other in others):
         yield "the rise"
     if any(one + other == value for one, other in combinations(others, 2)):
         yield "sum of others"
@@ -146,7 +146,8 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     if after.tag in UNITS and not after.after_pause and token.gap not in ("/", "-"):
         return False
     is_year = len(token.text) == 4 and token.text.isdecimal() and token.text[:2] in ("19", "20")
-    joined = (index and token.gap in _GLUE) or after.gap in _GLUE
+    is_a_sum = "." in token.text or "," in token.text
+    joined = not is_a_sum and ((index and token.gap in _GLUE) or after.gap in _GLUE)
     named = (
         before.tag == "unit" or before.text in ("#", "tr") or (index > 1 and before.raw.istitle())
     )

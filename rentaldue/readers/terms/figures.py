@@ -37,7 +37,9 @@ def currency_in(text: str) -> str | None:
 
 def value_at(tokens: Tokens, index: int, mark: DecimalMark) -> Decimal:
     """Raises InputError if the separators leave the number in doubt."""
-    value, after = parse_number(tokens[index].text, mark), at(tokens, index + 1)
+    text, after = tokens[index].text, at(tokens, index + 1)
+    has_a_comma_for_cents = text[-3:-2] == "," and text[:-3].isdecimal()
+    value = parse_number(text, "," if has_a_comma_for_cents else mark)
     if after.tag == "cents":
         return value / 100
     return value * _MULTIPLES.get(after.text, 1)
@@ -45,8 +47,11 @@ def value_at(tokens: Tokens, index: int, mark: DecimalMark) -> Decimal:
 
 def is_money(tokens: Tokens, index: int) -> bool:
     after = at(tokens, index + 1)
-    return at(tokens, index - 1).tag == "currency" or (
-        after.tag in ("currency", "cents") and at(tokens, index + 2).tag != "number"
+    is_in_rand = at(tokens, index - 1).raw == "R" and not tokens[index].gap
+    return (
+        is_in_rand
+        or at(tokens, index - 1).tag == "currency"
+        or (after.tag in ("currency", "cents") and at(tokens, index + 2).tag != "number")
     )
 
 

@@ -79,7 +79,7 @@ def _bare_counts(tokens: Tokens) -> Iterator[int]:
         before, after = at(tokens, index - 1), at(tokens, index + 1)
         is_bare = after.tag in ("edge", "plain") or (after.after_pause and after.tag != "number")
         is_set_aside = before.tag in ("not", "former") or before.text in ("$", "from", "#")
-        if token.raw.isdecimal() and len(token.raw) < 4 and is_bare and not is_set_aside:
+        if _is_a_count(token) and 1 < int(token.text) < 1000 and is_bare and not is_set_aside:
             yield int(token.text)
 
 
@@ -154,7 +154,8 @@ def _awaits_notice(phrase: Tokens) -> bool:
     said = [token.tag for token in phrase]
     if "notice" not in said or phrase[-1].text == "not":
         return False
-    return not {"not", "regardless"} & set(said[: said.index("notice")])
+    leading = phrase[: said.index("notice")]
+    return not any(w.tag == "not" or w.text in ("regardless", "whether", "even") for w in leading)
 
 
 def _starting_point(tokens: Tokens) -> Token | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 
 from rentaldue.errors import InputError
 from rentaldue.readers.terms.figures import (
@@ -139,6 +140,8 @@ def _figure(tokens: Tokens, best: int, rivals: list[int], mark: DecimalMark) -> 
         doubt = "may be the whole yearly sum, not a rate for each unit: check it in the agreement"
     if not doubt and any(value_at(tokens, index, mark) != value for index in rivals):
         doubt = "holds more than one figure"
-    if not doubt and (unknown := unfamiliar(tokens, _NAMES_FOLLOW)):
+    in_a_unit = {word for word, after in pairwise(tokens) if after.tag in UNITS}  # "planted acres"
+    unknown = [word for word in unfamiliar(tokens, _NAMES_FOLLOW) if word not in in_a_unit]
+    if not doubt and unknown:
         doubt = f"has wording that was not understood: {quote_each(unknown)}"
     return Figure(value, frozenset(measure_after(tokens, best)), doubt)

@@ -1,6 +1,7 @@
 """Cues: the short strings, made from words and their order, that a weight can be attached to."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from rentaldue.readers.wording.lexicon import is_ordinary, stem
@@ -25,6 +26,7 @@ def spelling(word: Token) -> str:
     return "NAME" if is_a_name and not is_ordinary(word.text) else _stems(word.text)
 
 
+@lru_cache(maxsize=16384)
 def _stems(text: str) -> str:
     return "-".join(map(stem, text.split()))
 
@@ -33,10 +35,8 @@ def punctuated(words: Tokens, shown: Iterable[str]) -> list[str]:
     """`shown`, which has an item for each word, with the stops and pauses put back between them."""
     items = ["."]
     for index, (word, item) in enumerate(zip(words, shown, strict=True)):
-        if index and starts_sentence(words[index - 1], word):
-            items.append(".")
-        elif index and word.after_pause:
-            items.append(",")
+        if index and word.gap != " ":
+            items += "." if starts_sentence(words[index - 1], word) else "," * word.after_pause
         items.append(item)
     return [*items, "."]
 

@@ -27,8 +27,9 @@ def with_ruling(cues: Iterable[str], ruled: Answer) -> list[str]:
 
 
 class Scale:
-    def __init__(self, question: str) -> None:
-        self.question = question
+    def __init__(self, question: str, *, upholds: float = _YES_WITH_RULES) -> None:
+        """`upholds` is the least chance at which a yes of the rules stands."""
+        self.question, self._upholds = question, upholds
         self.path = Path(__file__).with_name(f"{question}.json")
 
     def check(self, ruled: Answer, cues: Iterable[str], words: Tokens) -> Answer:
@@ -38,7 +39,7 @@ class Scale:
         that the tables do not know. They never turn a yes into a no.
         """
         chance = self.chance(with_ruling(cues, ruled))
-        if (ruled and chance >= _YES_WITH_RULES) or (ruled is False and chance <= _NO_WITH_RULES):
+        if (ruled and chance >= self._upholds) or (ruled is False and chance <= _NO_WITH_RULES):
             return ruled
         is_certain = chance >= _YES_ALONE or (chance <= _NO_ALONE and ruled is None)
         return chance >= _YES_ALONE if is_certain and self.knows(words) else None

@@ -6,7 +6,7 @@ from datetime import date
 from rentaldue.readers.resolver.marks import MARK
 from rentaldue.readers.resolver.names import PARTY, Likeness, Name, compare, shortens
 from rentaldue.readers.resolver.note import Note
-from rentaldue.readers.resolver.overlap import PLACE, Overlap, label_of
+from rentaldue.readers.resolver.overlap import PLACE, NoteIndex, Overlap, label_of
 from rentaldue.readers.resolver.proper_names import NAME
 from rentaldue.readers.weights.cues import around, outline, punctuated, runs, spelling, summary
 from rentaldue.readers.wording.tokens import (
@@ -24,17 +24,27 @@ _IDLE = ("article", "plain", "chatter", "unknown", "number")
 _TELLING = (MARK, NAME, "ours", "elsewhere", "excluded", "not")
 _FOR = frozenset({"ours", "tie", "called", "former", "rename", "sell", "buy", "OWN-ID"})
 _AGAINST = frozenset({"elsewhere", "excluded", "not", "confused", "hedge", "undone", "OTHER-ID"})
+_HAS_A_SAY = frozenset(
+    {_HERE, MARK, NAME, "date", "elsewhere", "sell", "buy", "rename", "same_party"}
+)
 _REACH = 14
 
 
 class Match:
-    def __init__(self, overlap: Overlap, words: Tokens, note: Note, counterparty: Name) -> None:
-        """`words` are all of the note's."""
+    def __init__(self, overlap: Overlap, index: NoteIndex, note: Note, counterparty: Name) -> None:
+        words = index.words
         self.overlap, self._note, self._counterparty = overlap, note, counterparty
         self._inside = words[overlap.first : overlap.last + 1]
-        self.before = words[max(overlap.first - 2 * _REACH, 0) : overlap.first]
-        self.after = words[overlap.last + 1 : overlap.last + 1 + 2 * _REACH]
-        self._near = [*self.before, self._inside[0].tagged(_HERE), *self.after]
+        said = zip(self._inside, index.standings[overlap.first : overlap.last + 1], strict=True)
+        self.standings = sorted({each.name for word, each in said if word.tag in (MARK, NAME)})
+        """What the rules made, in this place, of the marks and names that were matched."""
+        before = words[max(overlap.first - 2 * _REACH, 0) : overlap.first]
+        after = words[overlap.last + 1 : overlap.last + 1 + 2 * _REACH]
+        sentences = split([*before, self._inside[0].tagged(_HERE), *after], starts_sentence)
+        # A sentence that names nothing and tells of no change has no say, whatever it asks for.
+        self._near = [word for each in sentences if tags(each) & _HAS_A_SAY for word in each]
+        here = [word.tag for word in self._near].index(_HERE)
+        self.before, self.after = self._near[:here], self._near[here + 1 :]
 
     def fit(self) -> Iterator[str]:
         """How well the words match, whatever the note says of them."""
@@ -53,14 +63,7 @@ class Match:
             yield f"unmatched {ours}"
             yield from (f"{ours} for {theirs}" for theirs in left_out or ["none"])
         yield summary("matched in", *sorted(tags(self._inside) & {MARK, NAME}))
-        yield summary("stands", *self.standings(), not unmatched, overlap.differs)
-
-    def standings(self) -> list[str]:
-        """What the rules made of the marks and names that were matched."""
-        note, inside = self._note, self._inside
-        marks = (each.standing for word in inside for each in note.marks.get(word.text, ())[:1])
-        names = (each for word in inside for each in note.names.get(Name.of([word]), ()))
-        return sorted({standing.name for standing in (*marks, *names)})
+        yield summary("stands", *self.standings, not unmatched, overlap.differs)
 
     def setting(self) -> Iterator[str]:
         """The words on either side of the match."""

@@ -42,6 +42,12 @@ class Seen(NamedTuple):
         return all(each.overlap.differs for each in self.matches)
 
     @property
+    def is_another_part(self) -> bool:
+        """True of "west half Lot 9", where only the east half of it is said to be ours."""
+        has_a_side = any(label_of(w.text) == "letter" for w in self.matches[0].overlap.matched)
+        return has_a_side and all(m.standings and "OURS" not in m.standings for m in self.matches)
+
+    @property
     def lacks_a_label(self) -> bool:
         """Whether the text has a number, a letter or a kind of place that the note has not."""
         missed = self.matches[0].overlap.unmatched if self.matches else ()
@@ -79,12 +85,12 @@ class NoteCues:
             for match in self._matches(self._search.for_reference(name)):
                 overlap = match.overlap
                 fit = "differs" if overlap.differs else "part" if overlap.unmatched else "whole"
-                yield summary("in note", fit, *match.standings())
+                yield summary("in note", fit, *match.standings)
                 yield from (f"{fit} {cue}" for cue in match.tone())
 
     def _matches(self, overlaps: list[Overlap]) -> list[Match]:
-        words = self._search.index.words
-        return [Match(overlap, words, self._note, self._counterparty) for overlap in overlaps]
+        index = self._search.index
+        return [Match(overlap, index, self._note, self._counterparty) for overlap in overlaps]
 
 
 def _may_name(word: Token) -> bool:
