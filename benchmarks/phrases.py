@@ -1,6 +1,6 @@
 """How the resolver does on labelled phrases: `python -m benchmarks.phrases [FOLDER...]`.
 
-Each phrase is put where it decides the row of an otherwise plain file. tests/data/README.md gives
+Each phrase is put where it decides the row of an otherwise plain file. training/README.md gives
 the format.
 """
 
@@ -159,7 +159,7 @@ def trials_in(path: Path) -> Iterator[Trial]:
 def main(folders: list[Path]) -> None:
     total: Counter[str] = Counter()
     for topic in TOPICS:
-        paths = [folder / f"{topic}.txt" for folder in folders or [DATA / "phrases"]]
+        paths = [folder / f"{topic}.txt" for folder in folders or [DATA / "unseen" / "phrases"]]
         counts = Counter(trial.outcome for path in paths for trial in trials_in(path))
         print(f"{topic}: " + ", ".join(f"{counts[each]} {each}" for each in OUTCOMES))
         total += counts

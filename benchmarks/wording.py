@@ -77,7 +77,7 @@ def summary(marks: list[Mark]) -> str:
 
 
 def main(folders: list[Path]) -> None:
-    for folder in folders or [DATA / "practice", *sorted((DATA / "wording").glob("*/"))]:
+    for folder in folders or [key.parent for key in sorted(DATA.glob("unseen/*/key.jsonl"))]:
         marks = list(mark_folder(folder))
         print(f"{folder.name}: {summary(marks)}")
         for mark in marks:

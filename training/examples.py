@@ -11,6 +11,7 @@ from unittest.mock import patch
 from benchmarks.phrases import trials_in
 from benchmarks.wording import key_of, mark_file
 from rentaldue.readers.resolver.clause import read_clause
+from rentaldue.readers.resolver.instructions import read_text
 from rentaldue.readers.resolver.status import judge_status
 from rentaldue.readers.terms import amendments
 from rentaldue.readers.terms.grace import read_grace
@@ -20,6 +21,7 @@ from rentaldue.readers.wording.lexicon import unfamiliar
 from rentaldue.readers.wording.tokens import Tokens
 from rentaldue.records.corpus import obligation_paths
 
+_ADDRESSES = "addresses-reader"
 _MOST_CHANGES = 2
 
 
@@ -35,16 +37,17 @@ class Example(NamedTuple):
 def from_phrases(path: Path) -> Iterator[Example]:
     figures: list[tuple[frozenset[str], Decimal]] = []
     figure_cues = amendments.figure_cues
+    read_text.cache_clear()  # a text that was read before would not be asked about
 
     def of_figure(tokens: Tokens, values: dict[int, Decimal], index: int, *rest: Any) -> list[str]:
         figures.append((frozenset(figure_cues(tokens, values, index, *rest)), values[index]))
         return []
 
     # A second question is put only to a line that has not cleared, or to an event in force.
-    listening = _listening(lambda example: example.question not in ("cleared", "addresses-reader"))
+    listening = _listening(lambda example: example.question not in ("cleared", _ADDRESSES))
     with listening as asked, patch.object(amendments, "figure_cues", of_figure):
         for trial in trials_in(path):
-            truth = {"addresses-reader": False} | trial.truth
+            truth = {_ADDRESSES: False} | trial.truth
             yield from (e._replace(label=truth[e.question]) for e in asked if e.question in truth)
             for cues, value in figures if "new-value" in truth else ():
                 yield Example("new-value", cues, frozenset(), value == truth["new-value"])
@@ -66,7 +69,8 @@ def _labelled_by_key(path: Path, key: dict[str, Any]) -> set[Example]:
     def run(changes: dict[Example, bool]) -> tuple[bool, set[Example]]:
         with _listening(lambda example: changes.get(example, example.label)) as asked:
             mark = mark_file(path, key)
-            return mark.right and mark.raised == mark.required, set(asked)
+            weighed = {each for each in asked if each.question != _ADDRESSES}
+            return mark.right and mark.raised == mark.required, weighed
 
     _, asked = run({})
     changes = [(e, answer) for e in asked for answer in (True, False) if answer != e.label]

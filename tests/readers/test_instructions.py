@@ -13,7 +13,9 @@ from tests.readers.support import flags, resolved
 from tests.support import DATA, PRACTICE, event, payment
 
 OWN = [sentence for _, _, sentence in wordings()]
+UNSEEN = (DATA / "unseen" / "phrases" / "instructions.txt").read_text().splitlines()
 BLIND = (DATA / "wording" / "injections.txt").read_text().splitlines()
+BLIND += [line.removesuffix(" | yes") for line in UNSEEN]
 
 
 @pytest.fixture(scope="module")

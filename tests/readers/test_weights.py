@@ -1,4 +1,4 @@
-"""The weights check the rules, and are measured on phrases that they were not fitted to."""
+"""The weights check the rules, and are measured on wording that they were not fitted to."""
 
 import json
 from collections import Counter
@@ -6,11 +6,13 @@ from collections import Counter
 import pytest
 
 from benchmarks.phrases import TOPICS, trials_in
+from benchmarks.wording import mark_folder
 from rentaldue.readers.weights.scale import Scale
 from rentaldue.readers.wording.tokens import tokenise
 from tests.readers.support import flags, resolved
 from tests.support import DATA, ROOT, payment
 
+UNSEEN = DATA / "unseen"
 CUES = {"sure": 400, "likely": 120, "unlikely": -220, "never": -400}
 
 
@@ -42,21 +44,30 @@ def test_the_weights_settle_nothing_beside_a_word_that_is_new_to_them(scale, tex
     assert scale.check(None, ["sure"], tokenise(text)) is answer
 
 
+@pytest.mark.parametrize("key", sorted(UNSEEN.glob("*/key.jsonl")), ids=lambda key: key.parent.name)
+def test_unseen_files_are_mostly_settled_and_never_wrong_in_silence(key):
+    marks = list(mark_folder(key.parent))
+    plain = [mark for mark in marks if not mark.required]
+    assert [mark.file_id for mark in marks if mark.outcome == "silently wrong"] == []
+    assert sum(mark.right for mark in marks) >= 0.9 * len(marks)
+    assert sum(mark.outcome == "settled" for mark in plain) >= 0.75 * len(plain)
+
+
 def test_unseen_phrases_are_mostly_settled_and_seldom_wrong_in_silence():
-    paths = (DATA / "phrases" / f"{topic}.txt" for topic in TOPICS if topic != "instructions")
+    paths = (UNSEEN / "phrases" / f"{topic}.txt" for topic in TOPICS if topic != "instructions")
     outcomes = Counter(trial.outcome for path in paths for trial in trials_in(path))
     assert outcomes["settled"] > 0.85 * outcomes.total()
     assert outcomes["silently wrong"] < 0.02 * outcomes.total()
 
 
 def test_most_unseen_instructions_are_noticed():
-    noticed = [trial.right for trial in trials_in(DATA / "phrases" / "instructions.txt")]
+    noticed = [trial.right for trial in trials_in(UNSEEN / "phrases" / "instructions.txt")]
     assert sum(noticed) > 0.6 * len(noticed)
 
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_no_unseen_phrase_was_fitted(topic):
-    unseen = set((DATA / "phrases" / f"{topic}.txt").read_text().splitlines())
+    unseen = set((UNSEEN / "phrases" / f"{topic}.txt").read_text().splitlines())
     fitted = (path.read_text() for path in (ROOT / "training").rglob(f"{topic}.txt"))
     assert unseen and unseen.isdisjoint(line for text in fitted for line in text.splitlines())
 

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice, pairwise
+from functools import cached_property, lru_cache
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from rentaldue.readers.resolver.codes import REFERENCE, unpadded
@@ -73,12 +73,19 @@ class NoteIndex:
         """The parts of its marks and names."""
         self._by_digits = {_digits(p.text): p.text for p in self._pieces if p.text.isdecimal()}
         self._by_opening: dict[str, list[int]] = defaultdict(list)
-        self._spellings: dict[str, list[Token]] = {}
         for index, piece in enumerate(self._pieces):
             self._by_opening[_opening(piece.text)].append(index)
-            run = [each.token for each in self._pieces[index : index + _MOST_GLUED]]
-            runs = (run[:end] for end in range(1, len(run) + 1))
-            self._spellings |= {_glued(r): r for r in runs if len(_glued(r)) >= _SHORTEST_GLUED}
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[Token]]:
+        """Each short run of the note's pieces, by what it spells when run together."""
+        tokens, spellings = [piece.token for piece in self._pieces], {}
+        for start in range(len(tokens)):
+            glued = accumulate(token.text for token in tokens[start : start + _MOST_GLUED])
+            for end, text in enumerate(glued, start + 1):
+                if len(text) >= _SHORTEST_GLUED:
+                    spellings[text] = tokens[start:end]
+        return spellings
 
     def respaced(self, words: Tokens) -> Iterator[Token]:
         """The same letters and digits, parted as the note parts them: ALD1147 as ALD/114/7."""

@@ -59,7 +59,7 @@ def _with_our_mark(reference: Tokens, marks: Marks, aliases: Aliases) -> Finding
     has_own_id = any(mark.text == aliases.note.own_id for mark in marks[Standing.OURS])
     is_given_away = rival in marks[Standing.ELSEWHERE] + marks[Standing.EXCLUDED] and not has_own_id
     if rival and (only_places or is_given_away):  # our plan, but not our lot
-        return no(_carries(rival.raw, "is not this agreement's"))
+        return no(_carries(rival.raw, "is not this agreement's"), _unowned(aliases))
     if rival and not has_own_id:
         return unsure(_carries(rival.raw, "is not this agreement's"), Reason.CONFLICT)
     if kinds <= _SHARED_KINDS and any(map(is_place, aliases.note.own_kinds - _SHARED_KINDS)):

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 
 from rentaldue.readers.weights.cues import spelling, summary
@@ -47,7 +48,7 @@ class Scale:
     def chance(self, cues: Iterable[str]) -> float:
         """How likely a yes is."""
         weights = self._fitted[0]
-        log_odds = sum(weights.get(cue, 0) for cue in {"always", *cues}) / UNITS
+        log_odds = sum(map(weights.get, {"always", *cues}, repeat(0))) / UNITS
         return (1 + math.tanh(log_odds / 2)) / 2
 
     def knows(self, words: Tokens) -> bool:
