@@ -31,8 +31,7 @@ class Payees:
     def judge(self, payee: Tokens, paid_on: date) -> Finding:
         likeness, parties = self._closest(Name.of(payee))
         found = self._by_its_name(payee, paid_on, likeness, parties)
-        is_counterparty = likeness >= Likeness.SAME and any(p.is_counterparty for p in parties)
-        if found.reason is Reason.AGENT or (is_counterparty and found.holds is Holds.YES):
+        if found.reason is Reason.AGENT or (found.holds is Holds.YES and self._names_holder(payee)):
             return found
         seen = self._note.of_payee(payee, paid_on)
         if not seen.matches:
@@ -41,6 +40,12 @@ class Payees:
         refusal = no(f"its payee {quoted(payee)} did not hold the agreement on {paid_on}")
         doubt = _left_open(payee, paid_on)
         return weighed(found, _ENTITLED, [*seen.cues, *roles], seen.words, refusal, doubt)
+
+    def _names_holder(self, payee: Tokens) -> bool:
+        """Whether it is the counterparty, alone or with a memo beside it."""
+        fits = map(self._closest, chain([Name.of(payee)], parts_of(PAYEE.tag(payee))))
+        alike = (parties for likeness, parties in fits if likeness >= Likeness.SAME)
+        return any(party.is_counterparty for party in next(alike, []))
 
     def _by_its_name(
         self, payee: Tokens, paid_on: date, likeness: Likeness, party: list[Party]
