@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.wording import mark_folder
@@ -18,7 +18,7 @@ from rentaldue.records.parser import parse_obligation, read_obligation
 from tests.support import DATA, PRACTICE
 
 SETS = [PRACTICE, BUILT_IN, *sorted(path for path in (DATA / "wording").iterdir() if path.is_dir())]
-MOST_NEEDLESS_FLAGS = 3
+MOST_NEEDLESS_FLAGS = 2
 NEED_NO_FLAG = {"FAM-0043"}
 """Its key wants one for unread grace that cannot change the row."""
 STAY_UNSURE = {"ONT-0026"}
@@ -45,7 +45,8 @@ def test_every_file_is_right_and_carries_the_flags_that_its_key_lists(folder):
     assert {mark.file_id for mark in marks if not mark.right} <= STAY_UNSURE
     assert [mark.file_id for mark in marks if mark.outcome == "silently wrong"] == []
     assert {mark.file_id for mark in marks if mark.required - mark.raised} <= NEED_NO_FLAG
-    assert sum(bool(mark.raised - mark.required) for mark in marks) <= MOST_NEEDLESS_FLAGS
+    needless = {mark.file_id for mark in marks if mark.raised - mark.required} - STAY_UNSURE
+    assert len(needless) <= MOST_NEEDLESS_FLAGS
 
 
 @seeded
@@ -70,6 +71,7 @@ def test_renaming_the_counterparty_everywhere_changes_nothing(file, ending):
         for word in re.findall(r"\w+", file.counterparty)
         if PARTY.class_of(word.lower()) != "legal"
     )
+    assume(old.isascii())  # a bank drops accents, so the name would be only partly replaced
     text = re.sub(rf"\b(?:{re.escape(old)}|{re.escape(old.upper())})\b", renamed, file.text)
     assert row_of(parse_obligation(text)).reading == row_of(file).reading
 
@@ -103,7 +105,7 @@ def test_any_text_gives_a_row_or_a_clear_refusal(file, field, text):
 
 
 def test_a_note_typed_in_one_case_moves_no_reading_in_silence():
-    for file in map(read_obligation, PATHS[::5]):
+    for file in map(read_obligation, PATHS):
         reading = row_of(file).reading
         for note in (file.note.lower(), file.note.upper()):
             recased = row_of(replace(file, note=note))

@@ -58,7 +58,9 @@ def judge_relief(
         summary("land", place.holds.name, kind.name),
     ]
     if words:
-        found = weighed(found, _IN_FORCE, cues, words, _REFUSAL, _DOUBT)
+        # A well is often named for the lessor, whose name the weights need not have met.
+        others = [word for word in words if word.text not in file.counterparty[0].words]
+        found = weighed(found, _IN_FORCE, cues, others, _REFUSAL, _DOUBT)
     if found.holds is not Holds.YES or kind is EventKind.SUSPENSION:
         return found
     if kind is EventKind.RELEASE:
