@@ -32,9 +32,9 @@ _OF_RISES = f"""
     MONEY|PERCENT|{UNIT}|escalat\\w+|increas\\w+|ris\\w+|bump|pct|percent|step\\w*|uplift|up|by|compound\\w*|simple
     from|starting|beginning|commencing|effective|as|to|through|after|onwards?|then|thereafter|next
     DAY|not|non|over|prior|previous|original|initial|date|(?<=year )term|commencement|start
-    monthly(?= RENT)
+    (?<=for )term|payment|monthly(?= RENT)
     ^term(?= pct)|goes|review\\w*|adjust\\w*
-    applied|with|base|cumulative|automatic\\w*|{MONTH_NAME}(?= NUMBER)
+    minimum|floor|applied|with|base|cumulative|automatic\\w*|{MONTH_NAME}(?= NUMBER)
     (?<=ing )in|(?<=\\d )(?:in|for)(?= years)
 """
 _OF_MINIMUMS = (

@@ -299,7 +299,7 @@ def _release(kind: Shape, shape: Shape, is_part: bool) -> list[Provision]:
     if shape.has(_NOT_GIVEN_UP):
         return [Unread(Topic.LIFE, "does not plainly say that the agreement was given up")]
     named_land = shape.without(
-        r"outside the unit|(?:north|south|east|west) of|to the \w+ NUMBER|the other NUMBER"
+        r"outside (?:of )?the (?:\w+ ){0,2}(?:unit|buffer|footprint|layout|project area)|(?:north|south|east|west) of|to the \w+ NUMBER|the other NUMBER"
     )
     if _is_elsewhere(named_land) is not False or shape.has(rf"(?:not|never) (?:\w+ )?{ENDING}"):
         return [RELEASES_OTHER_LAND]

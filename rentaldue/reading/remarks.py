@@ -65,7 +65,8 @@ _OF_AMOUNT = either(rf"""
     (?:credit\w*|offset|set off|deduct\w*|recoup\w*) ~4 (?:against|from) (?:\w+ ){{0,2}}RENT|RENT (?:is |of |now |at |went to |goes to )+NUMBER|RENT ~2 NUMBER ~3 times
     pay only the (?:shortfall|difference|excess)|^(?:the )?(?:greater|higher) of|^MONEY ~12 whichever is (?:the )?(?:greater|higher|more)
     ^(?:goes|went|moves|changes|drops|rises|steps|increases)(?: up| down)? (?:to|by) MONEY|RENT (?:shown|listed) (?:is|was) (?:the |for |as of )(?:NUMBER|DATE)
-    RENT ~4 (?:in addition|plus|together with)(?! ~3 OTHER)|(?:or|any) fraction\w* ~2 (?:acre|thereof)|acre\w* ~6 round\w* up|(?:fraction\w*|part(?:ial| of an)? acres?) ~6 (?:round\w* up|whole|full)|round\w* up ~5 acre
+    RENT ~4 (?:in addition|plus|together with)(?! ~3 OTHER)|(?:or|any) fraction\w* ~2 (?:acre|thereof)|acre\w* ~6 round\w* up|(?:fraction\w*|part(?:ial| of an)? acres?) ~6 (?:round\w* up|whole|full)|part(?:ial)? hectares? ~6 (?:whole|full)
+    (?<!year )round\w*(?:(?: (?!NUMBER)\w+){{0,5}}| (?:up |down )?to NUMBER) (?:acre\w*|hectares?)|(?:acre\w*|hectares?|area|quantity) ~3 round(?:ed|s|ing)
 """)
 _OF_SOME_AMOUNT = either(rf"""
     MONEY (?:\w+ )?(?:{PER_UNIT}|{YEARLY}|per month|a month|monthly|per quarter)|(?:{PER_UNIT}|{YEARLY}) ~3 MONEY|escalat(?:or|ors|ion|es)|cpi|rpi|cpih|price index|indexed (?:to|annually|yearly)|index linked
@@ -184,7 +185,7 @@ _CHANGES_WHAT_IS_PAID = either(rf"""
     ^(?:add|extra) MONEY|(?:half|FRACTION|full|double) (?:price|rate)|(?:is|goes) (?:double|half)$|^doubles|no charge (?:until|for NUMBER|this|in)
     ^(?:free|skip\w*|waived?) (?:for |in |until )?(?:NUMBER|DATE|{MONTH_NAME}|this year)|pa(?:y|id) every (?:other|ORDINAL|NUMBER) years?
     ^(?:reduced|increased|raised|cut|lowered|amended|revised|adjusted) (?:from NUMBER ~1 )?(?:to|by) (?:NUMBER|PERCENT)
-    paid NUMBER years (?:ahead|in advance|up front)|^split ~2 with|^due in {MONTH_NAME}
+    paid NUMBER years (?:ahead|in advance|up front)|^split ~2 with|(?:pa(?:y|id)|bill\w*|charg\w+) (?:on|by|for|in) ~2 (?:whole|full) (?:acres?|hectares?)|^due in {MONTH_NAME}
     (?:steps?|goes|went|rises|raised|drops)(?: up| down)? to NUMBER (?:in|from|on)|^NUMBER (?:onwards?|and after|on) NUMBER$
 """)
 _CLAIMED_BY_OTHERS = r"(?:irs|OTHER) levy|levy ~4 RENT|garnish\w+|(?:money|RENT|payments?|half|share) (?:now )?go(?:es)? to ~2 (?:receiver|lender|trustee|ex|court)|(?:lessor|landlord|owner) ~3 (?:bankrupt\w*|receivership|liquidation)|appointed a receiver|receiver (?:was )?appointed|(?:land|property|farm) now belongs|is the owner since|(?:bank|lender) took ~2 back|(?:llc|company|partnership|trust) was dissolved"

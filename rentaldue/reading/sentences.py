@@ -9,7 +9,7 @@ from rentaldue.text import squeeze
 _ABBREVIATIONS = """
     mr mrs ms rs dr st mt ft messrs capt rev hon pres no nos sec secs para paras art cl exh sch vol
     pg bk blk tr trs twp rge svy rd rte hwy approx est eff incl excl dtd rec recd attn acct ref
-    inst doc yr yrs mo mos sq cal bus vs viz cf wm chas geo thos jas robt undiv poss subj bros abst prev sched min ea
+    inst doc yr yrs mo mos sq lin cal bus vs viz cf wm chas geo thos jas robt undiv poss subj bros abst prev sched min ea
 """
 _NEVER_LAST = frozenset(_ABBREVIATIONS.split())
 _MONTHS = frozenset({*MONTHS, "sept"}) - {"may"}

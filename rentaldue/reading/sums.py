@@ -43,7 +43,7 @@ MEASURE = either(r"""
     spaces?|structures?|faces?|pads?|crossings?|lots?|parcels?|head|aums?|installations?|cells?|bores?|megalit\w+|antennas?|cabinets?
 """)
 _KIND_OF_UNIT = either("""
-    net|gross|mineral|surface|royalty|linear|lineal|running|leased|rentable|tillable|usable|fenced
+    net|gross|mineral|surface|royalty|linear|lineal|lin|running|leased|rentable|tillable|usable|fenced
     installed|nameplate|unpatented|lode|mining|wind|such|full|whole|irrigated|disturbed|deeded
 """)
 UNIT = rf"(?:{_KIND_OF_UNIT} ){{0,3}}{MEASURE}"
@@ -76,7 +76,8 @@ _QUALIFIES = either(rf"""
     may(?! be (?:paid|made|tendered))|(?:^|(?<=by )|(?<=of )|(?<=pay ))up to|(?:so|as) long as|in (?:the )?(?:event|case)|should|cents|pence|mills|in kind|for the (?:whole |entire )?term(?! of)
 """)
 """Words that could make the sum other than it seems, wherever no pattern has accounted for them."""
-_PER_SOMETHING_ELSE = rf"per(?! (?:\S+ ){{0,3}}(?:{MEASURE}|years?|annum|anniversary|month|quarter|lease|agreement|contract|CITE|_)(?!\S)) \w+"
+_PER_SOMETHING_ELSE = rf"per(?! (?:(?!per |an? |each )\w+ ){{0,2}}(?:{UNIT}|years?|annum|anniversary|month|quarter|lease|agreement|contract|CITE|_)(?!\S)) \w+"
+_FOR_EACH_OF_SOMETHING = rf"^MONEY (?:apiece|each$|each (?:,|{YEARLY})|(?:an?|each) (?!(?:\w+ )?(?:{UNIT}|years?|anniversary|month|quarter|half|time|payment|RENT|install?ment|{MONTH_NAME})(?!\S))[a-z]+)"
 _VARIES = either(r"""
     PERCENT|escalat\w+|compound\w*|review\w*|reset|redetermin\w+|recalculat\w+|var(?:y|ies|iable)
     sliding|graduated|stepped|percentage|revenues?|share
@@ -87,7 +88,7 @@ _PLAIN = either(r"""
     (?:no|without|not subject to)(?: any)? (?:escalat\w+|increases?|bumps?|reviews?|index\w*|deductions?|vat|gst)(?: or \w+(?: off)?)?
     as it then stands|then (?:current|in effect|in force|payable|applicable|existing)|or tender
     (?:(?:his|her|their) (?:half|share|part)|split FRACTION|shared pro rata)$
-    ORDINAL day of(?= (?:the ORDINAL|each) (?:\w+ )?(?:lease|contract) year)|(?:heirs|successors) or assigns|(?:see|per) CITE|not applicable|(?<!the )NUMBER (?:\w+ )?(?:payment|sum|lump|installment|check)|fixed for the term
+    ORDINAL day of(?= (?:the ORDINAL|each) (?:\w+ )?(?:lease|contract) year)|(?:heirs|successors) or assigns|(?:see|per) CITE|not applicable|(?<!the )NUMBER (?:\w+ )?(?:payment|sum|lump|installment|check)|fixed for (?:the )?term
     (?:once|NUMBER time) (?:per year|yearly|annually)|not (?:\w+ ){0,2}(?:based|acreage)|clear of all deductions|during development|(?:per|each) OTHER year
     (?:vat|gst|hst) (?:inclusive|exclusive)|(?:including|plus|\+|ex|excl|excluding) (?:vat|gst|hst)|after the rate of|(?<=\w )\+(?= [a-z])|ORDINAL(?= agreed)|in total revenue|total revenue|(?:unchanged|fixed) for NUMBER years
     (?:to be )?divided (?:among|between) ~2 owners ~4 interests?
@@ -96,7 +97,7 @@ _PLAIN = either(r"""
 """)
 _ROUNDS_UP = either(r"""
     (?:or|and) (?:for )?(?:any |each |a )?(?:fraction|fractional|part|portion|partial)(?: part)?(?: thereof| acre| hectare| of (?:an? \w+|NUMBER))?
-    round\w* up(?:wards?)?(?: to the (?:next|nearest)(?: highest| higher)?(?: whole| full)?)?
+    round\w* (?:(?:the )?(?:acre\w*|hectares|area|quantity) )?(?:up(?:wards?)?(?: to (?:the )?(?:next|nearest)(?: highest| higher)?(?: whole| full)?)?|to (?:the )?next(?: highest| higher)?(?: whole| full)?)
     (?:fraction|part|partial|fractional) ~4 (?:count|treat|deem|charg|bill)\w* ~2 (?:whole|full)
 """)
 _PRICE = either(rf"""
@@ -142,9 +143,7 @@ _IS_THE_FIRST = either(rf"""
 """)
 _OF_LAST_YEARS = r"(PERCENT) of ~6 (?:prior|previous|preceding) (?:lease )?year"
 _FROM_A_MONTH = rf"(?:{FROM}|ORDINAL(?: {RISE}(?: was)?)?(?: in)?) (?P<words>(?:the )?(?P<month>{MONTH_NAME}) (?P<year>NUMBER))"
-_USUAL_FIRST_RISE = (
-    rf"after the (ORDINAL)(?: year| anniversary| payment)?|{FROM} the (ORDINAL) payment"
-)
+_USUAL_FIRST_RISE = rf"after (?:the )?(ORDINAL)(?: year| anniversary| payment| RENT)?(?! \w)|{FROM} (?:the )?(ORDINAL) (?:payment|RENT)"
 _FROM_THE_START = (
     r"from (?:the )?(?:commencement|signing|(?:effective|start|lease|instr\w*|agreement) date)"
 )
@@ -164,6 +163,7 @@ def read_sums(shape: Shape, field: TermField) -> list[Provision]:
     if flat := shape.find("^(?:none|flat|fixed) (?:until|through|to) (NUMBER|DATE)$"):
         why = "does not say how the rent then rises"
         return [Unread(Topic.AMOUNT, why, first_day_of(shape, flat[1]), varies=True)]
+    is_for_each = shape.has(_FOR_EACH_OF_SOMETHING)
     shape, paid_on = _without_dated_payment(_with_months_dated(shape))
     shape = _in_usual_words(shape if field is TermField.CLAUSE else with_years_marked(shape))
     found: list[Provision] = [RoundsUp()] if shape.take(_ROUNDS_UP) else []
@@ -183,7 +183,7 @@ def read_sums(shape: Shape, field: TermField) -> list[Provision]:
     shape.take(
         "minimum(?= (?:annual )?RENT| payments)"
     )  # only the rent's name, since no sum went with it
-    is_per_unknown = field is TermField.RATE and shape.has(_PER_SOMETHING_ELSE)
+    is_per_unknown = field is TermField.RATE and (is_for_each or shape.has(_PER_SOMETHING_ELSE))
     if is_per_unknown or shape.has(_QUALIFIES) or all(isinstance(one, PricedPer) for one in found):
         why = "says something of the sum that was not understood"
         varies = field is TermField.ESCALATOR or shape.has(_VARIES)
@@ -215,7 +215,7 @@ def _in_usual_words(shape: Shape) -> Shape:
     shape = _as_a_rise(shape).reworded("(MONEY) pm", r"\1 per month")
     shape = shape.reworded("(PERCENT|MONEY) more(?= each| every)", r"increased by \1")
     shape = shape.reworded("twice (?:a year|per year|yearly)", "semiannual")
-    shape = shape.reworded("after every", "every")
+    shape = shape.reworded("after every", "every").reworded("step(?:s|ped)?(?= to MONEY)", "rises")
     shape = shape.reworded(f"^plus (PERCENT)(?= {YEARLY} compound)", r"increased by \1")
     shape = shape.reworded("(?:then )?adds? (MONEY)(?= (?:each|every) year)", r"increased by \1")
     shape = shape.reworded(_GREATER_OF_THE_RATE, r"minimum \1")
@@ -323,7 +323,7 @@ def _escalator(shape: Shape, field: TermField) -> Iterator[Escalator]:
     if not 1 <= every <= LAST_LEASE_YEAR:
         return
     is_simple = shape.has(_SIMPLE)
-    first_rise = _first_rise(shape, name, every)
+    first_rise = _first_rise(shape, name, every, field)
     for span in spans[:1]:
         shape.strike(span)
     shape.strike(name)
@@ -339,7 +339,7 @@ def _escalator(shape: Shape, field: TermField) -> Iterator[Escalator]:
     yield Escalator(shape.number(name), is_percent, every, not is_simple, first_rise, day)
 
 
-def _first_rise(shape: Shape, rise: str, every: int) -> date | int | None:
+def _first_rise(shape: Shape, rise: str, every: int, field: TermField) -> date | int | None:
     """When the rent first rises. A date or year that belongs to a price is passed over."""
     own = next(part for part in shape.split(";") if rise in part.text.split())
     prices = [price for price in own.find_all("MONEY") if price[0] != rise]
@@ -359,6 +359,8 @@ def _first_rise(shape: Shape, rise: str, every: int) -> date | int | None:
     on_anniversaries = own.has("(?:each|every) ~8 anniversary|(?:each|every) ORDINAL anniversary")
     if every > 1 and shape.take(_FROM_THE_START):
         return 1 + every
+    if field is TermField.ESCALATOR and every == 1 and not own.has("anniversary of"):
+        return None  # in a column, "each anniversary" only says how often
     later = own.has("thereafter|after|subsequent|later|succeeding")
     return 1 + every if on_anniversaries and not later else None
 

@@ -55,6 +55,7 @@ _SHIFTS_DUE = either(rf"""
 """)
 _NO_END = either(rf"""
     perpetu\w+|in perpetuity|indefinite|permanent|none|life of .*|{ROLLING}|open ended|ongoing|at will
+    (?:(?:for )?(?:so|as) long as|while) (?:\w+ ){{0,5}}(?:used?|needed|required|operat\w+|maintained|stored)(?: [a-z]+){{0,5}}
     until (?:surrender\w*|terminat\w+|releas\w+|revo[ck]\w+|abandon\w+|reclaimed|cancell?ed|(?:further )?notice)
 """)
 

@@ -20,7 +20,7 @@ from rentaldue.reading.events import (
 from rentaldue.reading.instructions import apart_from_instructions
 from rentaldue.reading.remarks import read_loose_ends, read_remark, read_status
 from rentaldue.reading.sentences import split_sentences
-from rentaldue.reading.shapes import Shape, shape_of
+from rentaldue.reading.shapes import Shape, either, shape_of
 from rentaldue.reading.sums import read_quantity, read_sums
 from rentaldue.reading.timing import PAID_UP, read_due, read_grace, read_term
 from rentaldue.reading.transfers import read_parties
@@ -64,7 +64,11 @@ _WHOLE_CELL_READERS = {
     TermField.TERM: read_term,
     TermField.STATUS: read_status,
 }
-_NO_TERM = f"{_BLANK}|flat|fixed|no (?:escalat|minim|increa|rise|bump)\\w+"
+_ONLY_IF_AGREED = "(?:only )?by (?:mutual |written )?agreement(?: only)?"
+_NO_TERM = either(rf"""
+    {_BLANK}|no (?:escalat|minim|increa|rise|bump)\w+
+    (?:flat|fixed)(?: RENT)?(?: (?:for|throughout) (?:the )?(?:whole |entire )?(?:term|lease))?
+""")
 
 
 @lru_cache(maxsize=_CACHED_TEXTS)
@@ -170,6 +174,8 @@ def _cell(words: str, shape: Shape, field: TermField, order: DayOrder | None) ->
     if field in _WHOLE_CELL_READERS:
         return _WHOLE_CELL_READERS[field](shape)
     if field is not TermField.RATE and shape.is_only(_NO_TERM):
+        return []
+    if field is TermField.ESCALATOR and shape.is_only(_ONLY_IF_AGREED):  # that would be an event
         return []
     if field not in _OF_SUMS:
         return [Alias(words) if field is TermField.TRACT else Agent(words)]

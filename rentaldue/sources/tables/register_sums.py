@@ -35,8 +35,8 @@ from rentaldue.standard.schedule import Frequency
 _IN_THOUSANDS = re.compile(r"[$£€'\u2019(] ?000'?s?\b|\bthousands\b|[$£€]k\b", re.IGNORECASE)
 _PERIODS = {
     Frequency.HALF_YEARLY: re.compile(r"semi ?annual|half year|six month"),
-    Frequency.QUARTERLY: re.compile(r"\b(quarter(ly)?|qtr|qtrly)\b"),
-    Frequency.MONTHLY: re.compile(r"\b(month(ly)?|mo|mth|mthly|pcm)\b"),
+    Frequency.QUARTERLY: re.compile(r"\b(quarter(ly)?|qtr|qtrly|p ?q)\b"),
+    Frequency.MONTHLY: re.compile(r"\b(month(ly)?|mo|mth|mthly|p ?c ?m|p ?m)\b"),
     Frequency.YEARLY: re.compile(
         r"^(year|yr)$|\b(annual\w*|annum|yearly|(per|for|a|each)( the)? (year|yr)|pa|p a)\b"
     ),
@@ -44,9 +44,11 @@ _PERIODS = {
 _UNIT = pattern(r"\b{unit}\b")
 _PER_UNIT = pattern(r"\b{per_unit}\b")
 _NAMES_A_SUM = pattern(r"\b{rent}\b")
-_BASIS_PER_UNIT = pattern(
-    r"^(per (?!ann|year|yr|half|month|quarter|lease|pay)\w|(rate |by |net |per )*{unit}\b)"
+_PER_PERIOD = re.compile(
+    r"per (ann|year|yr|half|month|quarter|pay|(calendar month|mo|mth|qtr|p ?[amq]|p ?c ?m)\b)"
 )
+_PAID_ONCE = re.compile("per (premium|lump sum|once|one off|one time)")
+_BASIS_PER_UNIT = pattern(r"^(per (?!lease)\w|(rate |by |net |per )*{unit}\b)")
 _BASIS_FLAT = re.compile(r"\b(flat|lump|total)\b|^fixed|per lease|annual (sum|amount|fee)")
 _NO_FIGURE = re.compile(r"flat|see (notes?|remarks|comments?)\.?", re.IGNORECASE)
 _COUNTED = re.compile(r"[\d.,]+ ([A-Za-z]{2,20})")
@@ -179,13 +181,16 @@ def _for_one_period(
 def _basis(row: RowReader) -> _Basis:
     for cell in row.filled("payment basis"):
         words = all_words_of(cell.text.replace("/", " per "))
-        if words_of(cell.heading) == "per":
+        if words_of(cell.heading) == "per" and not words.startswith("per "):
             words = f"per {words}"
-        if period_in(words) and not row.filled("frequency"):
-            row.say(TermField.FREQUENCY, cell, str(period_in(words)))
+        is_once = _PAID_ONCE.fullmatch(words)
+        if (often := "once" if is_once else period_in(words)) and not row.filled("frequency"):
+            row.say(TermField.FREQUENCY, cell, str(often))
+        if is_once or _PER_PERIOD.match(words):
+            return _Basis.PER_UNIT if _UNIT.search(words) else _Basis.FLAT
         if _BASIS_PER_UNIT.search(words) or _PER_UNIT.search(words):
             return _Basis.PER_UNIT
-        if _BASIS_FLAT.search(words) or re.match("per (ann|year|yr|half|month|quarter|pay)", words):
+        if _BASIS_FLAT.search(words):
             return _Basis.FLAT
         if not period_in(words):
             row.say(TermField.NOTE, cell)
