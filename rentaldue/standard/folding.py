@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_CEILING, Decimal
 from typing import TypeVar
 
 from rentaldue.standard.facts import Fact
@@ -44,7 +44,9 @@ def build_schedule(effective: date, facts: Facts) -> tuple[Schedule | None, Doub
     doubts: Doubts = []
     quantity = _quantity(facts, doubts)
     steps = _steps(facts, doubts)
-    price = _price(_of(Price, facts), steps, quantity, doubts)
+    rounds_up = bool(_of(RoundsUp, facts))
+    billed = quantity.to_integral_value(ROUND_CEILING) if quantity and rounds_up else quantity
+    price = _price(_of(Price, facts), steps, billed, doubts)
     days = tuple(dict.fromkeys(fact.value for fact in _of(FixedDay, facts)))
     frequency = _frequency(facts, days, doubts)
     if frequency is Frequency.PAID_UP:
@@ -62,7 +64,7 @@ def build_schedule(effective: date, facts: Facts) -> tuple[Schedule | None, Doub
         frequency,
         days,
         at_signing=any(fact.value in at_signing for fact in facts),
-        rounds_up=bool(_of(RoundsUp, facts)),
+        rounds_up=rounds_up,
         unit=_unit(facts) if quantity is not None else "",
         priced_on=next((max(one.value.day, effective) for one in _of(PricedOn, facts)), None),
     )
@@ -176,10 +178,11 @@ def _price(
             doubts.append(_doubt(fact, "gives a second, different rent"))
         elif (
             fact.value.per_unit
+            and not price.per_unit
             and quantity is not None
             and _is_same_sum(fact.value, price, quantity)
-        ):
-            price = price if price.per_unit else fact.value
+        ):  # the rate that makes a year's total is a year's too
+            price = replace(fact.value, per_annum=fact.value.per_annum or price.per_annum)
     covers_all = any(fact.value.start == 1 for fact in steps)
     if covers_all and not any(_is_same_sum(price, known, quantity) for known in stepped):
         doubts.append(_doubt(steps[0], "has no step at the rent that is stated beside it"))
@@ -218,7 +221,9 @@ def _frequency(facts: Facts, days: tuple[FixedDay, ...], doubts: Doubts) -> Freq
 def _with_steps(schedule: Schedule, steps: list[Fact[Step]], doubts: Doubts) -> Schedule:
     added = []
     for fact in steps:
-        price = _in_own_unit(fact.value.price, schedule.price, schedule.quantity)
+        price = _in_own_unit(
+            fact.value.price, schedule.price, schedule.quantity, schedule.frequency
+        )
         if price is None:
             doubts.append(_doubt(fact, "does not say whether its sum is for each unit or for all"))
         else:
@@ -269,14 +274,17 @@ def _after_steps(steps: tuple[Step, ...], escalator: Escalator) -> int | None:
     return max(last.end + 1, earliest) if isinstance(last.end, int) else earliest
 
 
-def _in_own_unit(price: Price, known: Price, quantity: Decimal | None) -> Price | None:
+def _in_own_unit(
+    price: Price, known: Price, quantity: Decimal | None, frequency: Frequency
+) -> Price | None:
     """Say whether a sum with no unit is a rate or a total, by the rent that it follows."""
     if quantity is None:
         return None if price.per_unit else price
     if price.per_unit or not known.per_unit:
         return price
     is_rate = _is_near(price.amount, known.amount)
-    if is_rate == _is_near(price.amount, known.amount * quantity):
+    parts = 12 // frequency.months if known.per_annum and not price.per_annum else 1
+    if is_rate == any(_is_near(price.amount * n, known.amount * quantity) for n in (1, parts)):
         return replace(price, per_unit=True) if quantity == 1 else None
     return replace(price, per_unit=is_rate)
 
@@ -301,7 +309,7 @@ def _new_price(
     if often not in (None, schedule.frequency):
         return None
     if isinstance(value, Price):
-        price = _in_own_unit(value, before, quantity)
+        price = _in_own_unit(value, before, quantity, schedule.frequency)
         per_annum = value.per_annum or (before.per_annum and not often)
         return price and replace(price, per_annum=per_annum)
     if not isinstance(value, PriceChange) or schedule.escalator or (often and before.per_annum):

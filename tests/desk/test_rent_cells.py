@@ -74,3 +74,40 @@ def test_land_outside_the_project_may_be_why_the_lease_is_released():
 def test_a_sponsorship_is_not_rent():
     item = only(register(), ledger("2026-06-10,300.00,Fete sponsorship,Ada Brooks"))
     assert (item.row.paid_cents, item.questions) == (0, ())
+
+
+@pytest.mark.parametrize(
+    ("said", "cents"),
+    [
+        ("Released 20 acres outside the mapped deposit; 80 acres remain", 80000),
+        ("Released 20 acres outside this lease; 80 acres remain", 100000),
+    ],
+)
+def test_a_part_released_outside_something(said, cents):
+    item = only(register(), TONER, EVENTS + f"L-101,Partial release,2026-02-01,,{said}\n")
+    assert (item.row.amount_due_cents, bool(item.questions)) == (cents, cents == 100000)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cents"),
+    [
+        ({"Yearly_Rent": "1000", "Acres": "100", "Frequency": "Quarterly"}, [25000] * 4),
+        ({"Annual_Rent": "40", "Acres": "3.35", "Notes": "Round acres up"}, [4000]),
+    ],
+)
+def test_a_rate_in_words_agrees_with_the_total_beside_it(cells, cents):
+    found = items(lease(Rate="$10/ac", **cells), TONER)
+    assert [(one.row.amount_due_cents, one.questions) for one in found] == [(n, ()) for n in cents]
+
+
+def test_the_basis_says_which_column_holds_the_quantity():
+    item = only(lease(Acres="", Rods="80", Rate="12.50", Rate_Basis="per rod per year"), TONER)
+    assert (item.row.amount_due_cents, item.questions) == (100000, ())
+
+
+def test_a_months_new_sum_may_follow_a_years_rate():
+    table = lease(**{"Rentable SF": "1200", "Annual Rent PSF": "30", "Frequency": "Monthly"})
+    events = EVENTS + 'L-101,Amendment,2026-07-01,,"Rent increases to $3,300 per month"\n'
+    found = items(table, TONER, events)
+    assert [one.row.amount_due_cents for one in found] == [300000] * 6 + [330000] * 6
+    assert not any(one.questions for one in found)

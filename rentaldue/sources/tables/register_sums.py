@@ -92,7 +92,7 @@ def day_in_heading(row: RowReader, rent: RentFigure | None) -> date | None:
 def read_quantity(row: RowReader) -> Decimal | None:
     """A rent in words may name its own unit, as "$200 per claim" does beside Acres and Claims."""
     table = row.table
-    unit = unit_priced_in(" ".join(row.text(column) for column in SUMS))
+    unit = unit_priced_in(" ".join(row.text(column) for column in (*SUMS, "payment basis")))
     counted = unit_in(row.text("quantity")) or unit_in(table.heading("quantity"))
     if not unit or counted in (unit, None):
         return read_figure(row, "quantity", TermField.QUANTITY)
