@@ -168,7 +168,10 @@ _DENIES_A_PART = (
 _SAYS_WHAT_IS_LEFT = (
     rf"retain\w*|remain\w*|leav\w+|left|kept|keep\w*|to NUMBER|(?:paying|now) on|{ENDING}|drop\w*"
 )
-_SAYS_HOW_MUCH = rf"in full|NUMBER {UNIT} (?:remain\w*|retained|left)|leaving NUMBER"
+_SAYS_HOW_MUCH = either(rf"""
+    NUMBER {UNIT} (?:remain\w*|retained|left)|leaving NUMBER
+    ^(?:lease )?{ENDING} in full (?:[,;-]|as|because) (?:it|(?:the )?(?:tract|land|parcel|site)) (?:is|lies) outside
+""")
 _IS_WHAT_IS_LET = either(rf"""
     acreage|area|quantity|premises|total\w*|(?:add\w*|{_SAYS_WHAT_IS_LEFT}|now|covers?|on|to) (?:\w+ )?NUMBER {UNIT}
     NUMBER {UNIT} (?:\w+ )?(?:at|x|added|{_SAYS_WHAT_IS_LEFT})|MONEY ~3 for (?:the |all )?NUMBER {UNIT}
@@ -299,9 +302,7 @@ def _release(kind: Shape, shape: Shape, is_part: bool) -> list[Provision]:
         return [Unread(Topic.LIFE, "may release something other than the agreement")]
     if shape.has(_NOT_GIVEN_UP):
         return [Unread(Topic.LIFE, "does not plainly say that the agreement was given up")]
-    named_land = shape.without(
-        r"outside the unit|(?:north|south|east|west) of|to the \w+ NUMBER|the other NUMBER"
-    )
+    named_land = shape.without(r"(?:north|south|east|west) of|to the \w+ NUMBER|the other NUMBER")
     if shape.has(_SAYS_HOW_MUCH):  # then what the land lies outside is only the reason
         named_land = named_land.without(rf"outside(?! (?:of )?{_OUR_LAND}(?!\S))")
     if _is_elsewhere(named_land) is not False or shape.has(rf"(?:not|never) (?:\w+ )?{ENDING}"):

@@ -111,3 +111,12 @@ def test_a_months_new_sum_may_follow_a_years_rate():
     found = items(table, TONER, events)
     assert [one.row.amount_due_cents for one in found] == [300000] * 6 + [330000] * 6
     assert not any(one.questions for one in found)
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["Land outside the pooled unit released in full", "Released all acreage outside the unit"],
+)
+def test_a_release_of_the_land_outside_something_does_not_end_the_lease(said):
+    item = only(register(), TONER, EVENTS + f"L-101,Release,2026-02-01,,{said}\n")
+    assert item.row.amount_due_cents == 100000 and item.questions
