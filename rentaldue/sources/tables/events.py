@@ -65,9 +65,7 @@ def _find_ids(table: TextTable, known: Known) -> None:
     holding = [at for at in spare if table.mostly(at, known.is_id)]
     # Beside a heading for the ids, a column of small numbers may match them by chance.
     if len(holding) == 1 and not (headed and table.mostly(holding[0], str.isdigit)):
-        table.places["agreement id"] = holding
-        if table.places.get("instrument") == holding:
-            del table.places["instrument"]
+        table.claim("agreement id", holding)
 
 
 def _separate_stories(table: TextTable) -> None:
@@ -90,9 +88,7 @@ def _adopt_unnamed_kinds(table: TextTable) -> None:
         return
     documents = table.places.get("instrument", []) if table.is_guessed("instrument") else []
     if found := [at for at in (*table.unused(), *documents) if table.mostly(at, names_a_kind)]:
-        table.places["kind"] = found[:1]
-        if found[0] in documents:
-            del table.places["instrument"]
+        table.claim("kind", found[:1])
 
 
 def _is_event(table: TextTable, record: Record) -> bool:

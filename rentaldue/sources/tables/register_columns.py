@@ -70,7 +70,7 @@ def refine_register(table: TextTable, lessor: str) -> None:
         places["flat sum"] = list(filter(has_figure, places["flat sum"])) or places["flat sum"]
     only_termination = "term ends" not in places and "termination" in table.heading("ended").lower()
     if only_termination and table.is_guessed("ended") and table.is_guessed("term ends"):
-        places["term ends"] = places.pop("ended")
+        table.claim("term ends", places["ended"])
     _prefer_agreed_quantity(table)
     _match_quantity_to_rate(table)
     adopt_unnamed_terms(table)
@@ -152,7 +152,7 @@ def _free_sums_under_other_headings(table: TextTable) -> None:
         return
     for column in filter(table.is_guessed, ("frequency", "due date", "payment basis")):
         if any(table.mostly(at, _A_SUM.search) for at in table.places.get(column, ())):
-            table.places["flat sum"] = table.places.pop(column)
+            table.claim("flat sum", table.places[column])
             return
 
 

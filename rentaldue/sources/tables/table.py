@@ -144,6 +144,15 @@ class TextTable:
         alone = tuple(one for one in self.schema.columns if one.name == column)
         return place_columns(replace(self.schema, columns=alone), others, {}).get(column, [])
 
+    def claim(self, column: str, places: list[int]) -> None:
+        """A column that loses its heading to this one takes its next best, as under a mapping."""
+        losers = [name for name, held in self.places.items() if name != column and held == places]
+        self.places[column] = places
+        for name in losers:
+            del self.places[name]
+            if self.is_guessed(name) and (others := self.next_best(name)):
+                self.places[name] = others
+
     def require_cells(self, column: str, test: Callable[[str], object]) -> None:
         """Moves a guessed column whose cells fail the test to the next heading whose cells pass."""
         if not self.is_guessed(column):

@@ -69,9 +69,7 @@ def adopt_unnamed_terms(table: TextTable) -> None:
     for column, find in finders.items():
         is_missing = column not in table.places and table.is_guessed(column)
         if is_missing and len(found := find(table)) == 1:
-            table.places[column] = found
-            if table.places.get("condition clause") == found:
-                del table.places["condition clause"]
+            table.claim(column, found)
 
 
 def adopt_unnamed_ids(table: TextTable) -> None:

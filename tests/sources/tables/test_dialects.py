@@ -265,6 +265,13 @@ def test_a_column_that_was_left_in_doubt_stays_so_under_the_saved_mapping():
     assert events(table, columns=first.dialect.columns).rows == first.rows
 
 
+def test_a_column_that_lost_its_heading_takes_its_next_best_with_or_without_the_mapping():
+    table = "Lease No,Date,Instrument,Reference\nL-1,2026-02-01,Release,OR 12/7\n"
+    first = events(table)
+    assert first.rows[0].instrument == "OR 12/7"
+    assert events(table, columns=first.dialect.columns).rows == first.rows
+
+
 def test_a_later_page_that_lacks_one_of_two_memos_has_not_moved_its_columns():
     table = "Date,Amount,Payee,Memo,Details\n2026-05-20,10.00,Ada Brooks,rent,north\n"
     table += "Date,Amount,Payee,Memo,Other\n2026-05-21,20.00,Bo Diaz,rent,south\n"
