@@ -19,6 +19,7 @@ from rentaldue.reading.memos import (
     Purpose,
     Stretch,
     Vague,
+    is_rent_and_more,
     mentions_rent,
     purpose_of,
     read_memo,
@@ -208,6 +209,8 @@ def _weigh_purpose(bid: Bid, answers: Answers) -> None:
             bid.doubt(question, Weight.UNLESS_EXACT, answers, LineTest.OURS)
     bid.says_rent = Purpose.RENT in purposes
     if Purpose.OTHER not in purposes:
+        if any(is_rent_and_more(without_numbers(cell)) for cell in cells):
+            bid.doubt(ask.about_mixture(payment), Weight.UNLESS_EXACT, answers, LineTest.OURS)
         return
     # "Ice plant rent" reads like the hire of plant, but may be a site's name.
     is_mixed = len(cells) > 2 or any(map(mentions_rent, (payment.reference, *payment.remarks)))

@@ -105,6 +105,16 @@ def about_strange_id(payment: Payment, stranger: str) -> Question:
     )
 
 
+def about_mixture(payment: Payment) -> Question:
+    return Question(
+        key_for("payment", payment.id, "mixed"),
+        f"{sentence(describe(payment))} is for rent and something else, and does not say how much "
+        "is rent. If only a part is, correct the row. Does it count toward the rent?",
+        (COUNTS, VOID),
+        place=payment.source,
+    )
+
+
 def about_purpose(payment: Payment) -> Question:
     return Question(
         key_for("purpose", memo_rule(payment)),

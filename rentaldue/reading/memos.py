@@ -76,6 +76,8 @@ _A_YEARS_LEASE = re.compile(r"\blease (?:for )?20\d\d(?:[-/]\d{2,4})?(?:$|;)")
 _OTHER = phrases("memos.other")
 _HIRE = phrases("memos.hire")
 _NO_PURPOSE = phrases("memos.no_purpose")
+_JOINS = re.compile(r"\b(?:and|plus|incl\w*)\b|[&+]")
+_A_CHARGE = re.compile(r"\b(?:fees?|charges?)\b")
 _REVERSES = phrases("memos.reverses")
 _AGAIN = phrases("memos.again")
 
@@ -146,6 +148,18 @@ def purpose_of(text: str) -> Purpose:
     if hires or _OTHER.search(rest):
         return Purpose.UNSAID if rents else Purpose.OTHER
     return Purpose.RENT if rents or _A_YEARS_LEASE.search(text) else Purpose.UNSAID
+
+
+@lru_cache(maxsize=1 << 14)
+def is_rent_and_more(text: str) -> bool:
+    """One sum for rent and for another charge, as in "rent and trash fee"."""
+    rest, rents = _RENT.subn("rent", _NO_PURPOSE.sub(" ", fold(text)))
+    if not rents or not (joined := _JOINS.search(rest)):
+        return False
+    sides = (rest[: joined.start()], rest[joined.end() :])
+    return bool(_OTHER.search(rest)) or any(
+        _A_CHARGE.search(one) for one in sides if "rent" not in one
+    )
 
 
 def mentions_rent(text: str) -> bool:

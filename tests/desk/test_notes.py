@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.desk.support import EVENTS, answer, items, only, reviewed
+from tests.desk.support import EVENTS, answer, items, ledger, only, reviewed
 from tests.desk.test_real_layouts import sums
 from tests.desk.test_terms import TONER, register
 
@@ -240,3 +240,10 @@ def test_heirs_in_the_register_may_be_named_in_the_note():
 def test_a_deeds_book_and_page_are_no_share(recorded):
     event = f"L-101,Sale,2026-02-01,,Conveyed to Lawers Ltd {recorded}\n"
     assert owed(items(register(), TONER, EVENTS + event)) == [("Lawers Ltd", 100000)]
+
+
+@pytest.mark.parametrize("opening", ["Separated", "Ada"])
+def test_a_note_that_divides_one_listed_owners_rent_is_a_question(opening):
+    note = f"{opening} - since 2025 pay Ada Brooks 70% and Tom Reyes 30%"
+    paid = ledger("2026-06-10,1000.00,L-101 rent,Ada Brooks")
+    assert "may divide the rent" in only(register(Notes=note), paid).questions[0].text

@@ -120,3 +120,17 @@ def test_a_months_new_sum_may_follow_a_years_rate():
 def test_a_release_of_the_land_outside_something_does_not_end_the_lease(said):
     item = only(register(), TONER, EVENTS + f"L-101,Release,2026-02-01,,{said}\n")
     assert item.row.amount_due_cents == 100000 and item.questions
+
+
+@pytest.mark.parametrize(
+    ("memo", "amount", "is_asked"),
+    [
+        ("L-101 rent and snow fee", "1050.00", True),
+        ("L-101 bond & rent", "900.00", True),
+        ("L-101 rent and snow fee", "1000.00", False),
+        ("L-101 rent and licence fee", "900.00", False),
+    ],
+)
+def test_one_sum_for_rent_and_another_charge(memo, amount, is_asked):
+    item = only(register(), ledger(f"2026-06-10,{amount},{memo},Ada Brooks"))
+    assert any("rent and something else" in one.text for one in item.questions) == is_asked

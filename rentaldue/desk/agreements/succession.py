@@ -169,7 +169,9 @@ def _with_full_names(transfer: Transfer, owners: Sequence[RegisterRow]) -> Trans
 def _only_adds_owners(transfer: Transfer, row: RegisterRow) -> bool:
     """As in "pay Ann 60% and Bo 40%", where the register has them as one."""
     names = [one.name for one in transfer.successors if one.share]
-    return not transfer.former and len(names) > 1 and any(_same(one, row.lessor) for one in names)
+    can_be_applied = (transfer.on or transfer.notice) and _same(transfer.former, row.lessor)
+    is_explained = can_be_applied or (transfer.former and row.share)
+    return not is_explained and len(names) > 1 and any(_same(one, row.lessor) for one in names)
 
 
 def _may_share_former(one: Transfer, other: Transfer) -> bool:
